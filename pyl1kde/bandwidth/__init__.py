@@ -1,0 +1,1 @@
+"""Bandwidth rules, as functions of a sorted sample."""

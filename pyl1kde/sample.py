@@ -1,0 +1,130 @@
+"""The sorted sample that all the numerics work on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._typing import Floats, Function, Ints, Mask
+
+# Each pass of `condense` cuts a group that is too wide into this many.
+_FAN_OUT = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Ascending points, each with a share of the mass and a count of observations behind it.
+
+    Mass and counts are kept apart because they answer different questions: the mass shapes the
+    estimate, and the counts say how noisy it is.
+
+    Attributes
+    ----------
+    values : ndarray
+        The points, in ascending order.
+    weights : ndarray or None
+        Each point's mass, summing to 1. None means equal masses.
+    counts : ndarray or None
+        The number of independent observations at each point. None means one each.
+    """
+
+    values: Floats
+    weights: Floats | None = None
+    counts: Ints | None = None
+
+    @classmethod
+    def from_data(cls, values: Floats, weights: Floats | None = None) -> "Sample":
+        """Sort a copy of the data, dropping rows of zero weight."""
+        if weights is None:
+            return cls(np.sort(values))
+        if not weights.all():
+            values, weights = values[weights > 0], weights[weights > 0]
+        if weights.min() == weights.max():
+            return cls(np.sort(values))
+        order = np.argsort(values)
+        scaled = weights[order] / weights.max()
+        scaled /= scaled.sum()
+        return cls(values[order], scaled)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def mass(self) -> Floats:
+        """Each point's probability."""
+        return np.broadcast_to(1 / len(self), len(self)) if self.weights is None else self.weights
+
+    @property
+    def multiplicity(self) -> Ints:
+        """Each point's number of observations."""
+        return np.broadcast_to(1, len(self)) if self.counts is None else self.counts
+
+    @cached_property
+    def size(self) -> float:
+        """Kish's effective number of observations."""
+        if self.weights is None:
+            return float(self.multiplicity.sum()) if self.counts is not None else float(len(self))
+        return float(1 / (self.weights @ self._mass_per_observation))
+
+    @property
+    def _mass_per_observation(self) -> Floats:
+        return self.mass if self.counts is None else self.mass / self.counts
+
+    @cached_property
+    def _cumulative(self) -> Floats:
+        return np.cumsum(self.mass)
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        """The least points at which the sample's distribution function reaches `p`."""
+        # The allowance keeps round-off from deciding when p is exactly a step of the function.
+        level = np.asarray(p) * (1 - 1e-12)
+        if self.weights is None:
+            rank = (level * len(self)).astype(np.intp)
+        else:
+            rank = np.searchsorted(self._cumulative, level)
+        return np.asarray(self.values[np.minimum(rank, len(self) - 1)])
+
+    def mapped(self, increasing: Function) -> "Sample":
+        """The sample after an increasing map."""
+        return replace(self, values=increasing(self.values))
+
+    def subset(self, keep: Mask | Ints | slice) -> "Sample":
+        """Some of the points, with their mass scaled back to 1."""
+        weights = None if self.weights is None else self.weights[keep] / self.weights[keep].sum()
+        counts = None if self.counts is None else self.counts[keep]
+        return Sample(self.values[keep], weights, counts)
+
+    def merged(self, starts: Ints) -> "Sample":
+        """Replace each run of points that begins at one of `starts` by its centre of mass."""
+        if len(starts) == len(self):
+            return self
+        ends = np.append(starts[1:], len(self))
+        if self.weights is None:
+            counts = ends - starts
+            mass, centres = counts / len(self), np.add.reduceat(self.values, starts) / counts
+        else:
+            mass = np.add.reduceat(self.weights, starts)
+            centres = np.add.reduceat(self.weights * self.values, starts) / mass
+            squares = np.add.reduceat(self.weights * self._mass_per_observation, starts)
+            # Kish's count for the run. Squares of negligible masses underflow.
+            counts = np.maximum(np.rint(mass**2 / np.maximum(squares, 1e-300)), 1).astype(np.intp)
+        return Sample(np.clip(centres, self.values[starts], self.values[ends - 1]), mass, counts)
+
+    def condense(self, width: float, increasing: Function) -> "Sample":
+        """Map the sample, after merging runs that span at most `width` on the mapped scale.
+
+        The runs are cut by rank, so the map is applied to few points however many there are.
+        """
+        length = _FAN_OUT ** int(np.log(len(self)) / np.log(_FAN_OUT) - 2.5)
+        if length <= 1:
+            return self.mapped(increasing)
+        starts, settled = np.arange(0, len(self), length), []
+        while length > 1:
+            last = np.minimum(starts + length, len(self)) - 1
+            wide = increasing(self.values[last]) - increasing(self.values[starts]) > width
+            settled.append(starts[~wide])
+            length //= _FAN_OUT
+            starts = (starts[wide, None] + length * np.arange(_FAN_OUT)).ravel()
+            starts = starts[starts < len(self)]
+        return self.merged(np.sort(np.concatenate([*settled, starts]))).mapped(increasing)

@@ -1,0 +1,26 @@
+"""Increasing maps for transformation kernel estimators."""
+
+from pyl1kde.transforms.base import Custom, Extended, Identity, Transform
+from pyl1kde.transforms.families import (
+    Arcsine,
+    Asinh,
+    BoxCox,
+    Logit,
+    Probit,
+    RuppertWand,
+    ShiftedPower,
+)
+
+__all__ = [
+    "Arcsine",
+    "Asinh",
+    "BoxCox",
+    "Custom",
+    "Extended",
+    "Identity",
+    "Logit",
+    "Probit",
+    "RuppertWand",
+    "ShiftedPower",
+    "Transform",
+]

@@ -1,0 +1,127 @@
+"""The interface of a transformation, and the wrappers that work on any of them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyl1kde._typing import WHOLE_LINE, Floats, Function, Interval
+
+
+class Transform(ABC):
+    """An increasing map from the data's scale to the scale on which the kernel smooths."""
+
+    @abstractmethod
+    def forward(self, x: Floats) -> Floats:
+        """Map values of the data, which lie in `domain`."""
+
+    @abstractmethod
+    def inverse(self, y: Floats) -> Floats:
+        """Map back."""
+
+    @abstractmethod
+    def log_slope(self, x: Floats) -> Floats:
+        """The logarithm of the derivative of `forward`."""
+
+    @abstractmethod
+    def formula(self) -> str:
+        """The map, written out as a function of x."""
+
+    @property
+    def domain(self) -> Interval:
+        """The interval on which the map is defined."""
+        return WHOLE_LINE
+
+
+@dataclass(frozen=True)
+class Identity(Transform):
+    """The map that changes nothing."""
+
+    def forward(self, x: Floats) -> Floats:
+        return x
+
+    def inverse(self, y: Floats) -> Floats:
+        return y
+
+    def log_slope(self, x: Floats) -> Floats:
+        return np.zeros_like(x)
+
+    def formula(self) -> str:
+        return "x"
+
+
+@dataclass(frozen=True)
+class Custom(Transform):
+    """A user's own increasing map.
+
+    Parameters
+    ----------
+    function, inverse_function, derivative : callable
+        The map, its inverse and its derivative, each taking and returning an array.
+    interval : (float, float)
+        Where the map is defined.
+    name : str
+        What the summary calls it.
+
+    Examples
+    --------
+    >>> root = Custom(np.sqrt, np.square, lambda x: 0.5 / np.sqrt(x), (0, np.inf), "sqrt(x)")
+    >>> root.forward(np.array([4.0]))
+    array([2.])
+    """
+
+    function: Function
+    inverse_function: Function
+    derivative: Function
+    interval: Interval = WHOLE_LINE
+    name: str = "a custom map"
+
+    def forward(self, x: Floats) -> Floats:
+        return self.function(x)
+
+    def inverse(self, y: Floats) -> Floats:
+        return self.inverse_function(y)
+
+    def log_slope(self, x: Floats) -> Floats:
+        return np.log(self.derivative(x))
+
+    def formula(self) -> str:
+        return self.name
+
+    @property
+    def domain(self) -> Interval:
+        return self.interval
+
+
+@dataclass(frozen=True)
+class Extended(Transform):
+    """A map continued along its tangents below `lower` and above `upper`.
+
+    This takes a map whose origin was guessed from the data to the whole line, so that the guess
+    is neither a pole nor a hard zero of the density.
+    """
+
+    base: Transform
+    lower: float = -np.inf
+    upper: float = np.inf
+
+    def forward(self, x: Floats) -> Floats:
+        inside = np.clip(x, self.lower, self.upper)
+        y, beyond = self.base.forward(inside), x != inside
+        if beyond.any():
+            y[beyond] += (x[beyond] - inside[beyond]) * np.exp(self.base.log_slope(inside[beyond]))
+        return y
+
+    def inverse(self, y: Floats) -> Floats:
+        inside = np.clip(y, *self.base.forward(np.array([self.lower, self.upper])))
+        x, beyond = self.base.inverse(inside), y != inside
+        if beyond.any():
+            joint = np.where(y[beyond] < inside[beyond], self.lower, self.upper)
+            x[beyond] = joint + (y[beyond] - inside[beyond]) * np.exp(-self.base.log_slope(joint))
+        return x
+
+    def log_slope(self, x: Floats) -> Floats:
+        return self.base.log_slope(np.clip(x, self.lower, self.upper))
+
+    def formula(self) -> str:
+        return self.base.formula()
