@@ -1,0 +1,1 @@
+"""How hard a known density is to estimate: the theory of Wand and Devroye (1993)."""
