@@ -1,0 +1,280 @@
+"""The established bandwidth rules as functions of data, for use with any density estimator.
+
+Each returns the standard deviation of the kernel. Those that R has agree with R once its binning
+and tolerances are refined to convergence.
+"""
+
+import warnings
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from pyl1kde.bandwidth.classical import select
+from pyl1kde.inputs import read_sample
+from pyl1kde.kernels import get_kernel
+
+
+class BandwidthWarning(UserWarning):
+    """A rule gave a bandwidth, but there is reason to doubt it."""
+
+
+def _apply(name: str, x: ArrayLike, weights: ArrayLike | None, kernel: str = "gaussian") -> float:
+    selection = select(name, read_sample(x, weights), get_kernel(kernel))
+    for note in selection.notes:
+        warnings.warn(f"{name}: {note}", BandwidthWarning, stacklevel=3)
+    return float(selection.bandwidth)
+
+
+def bw_nrd0(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Silverman's rule of thumb, as R's ``bw.nrd0``.
+
+    It is 0.9 min(s, IQR / 1.34) n^(-1/5), with s alone if the interquartile range is zero.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_nrd0(np.log(np.arange(1, 201))), 3)
+    0.253
+    """
+    return _apply("nrd0", x, weights)
+
+
+def bw_nrd(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Scott's rule of thumb, as R's ``bw.nrd``.
+
+    It is 1.06 min(s, IQR / 1.34) n^(-1/5).
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_nrd(np.log(np.arange(1, 201))), 3)
+    0.298
+    """
+    return _apply("nrd", x, weights)
+
+
+def bw_hns(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """The normal scale rule, as ``ks::hns``.
+
+    It is s (4 / (3 n))^(1/5), the best bandwidth in L2 for a normal density.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Warns
+    -----
+    BandwidthWarning
+        If outliers dominate the standard deviation.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_hns(np.log(np.arange(1, 201))), 3)
+    0.35
+    """
+    return _apply("hns", x, weights)
+
+
+def bw_ucv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Unbiased (least squares) cross-validation, as R's ``bw.ucv``.
+
+    The search covers 0.1 to 1 times 1.144 s n^(-1/5). If it stops at an end and outliers dominate
+    s, it is repeated with IQR / 1.349 for s.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Warns
+    -----
+    BandwidthWarning
+        If the minimum is at an end of the range.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_ucv(np.log(np.arange(1, 201))), 3)
+    0.131
+    """
+    return _apply("ucv", x, weights)
+
+
+def bw_bcv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Biased cross-validation, as R's ``bw.bcv``.
+
+    The search is that of `bw_ucv`.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Warns
+    -----
+    BandwidthWarning
+        If the minimum is at an end of the range.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_bcv(np.log(np.arange(1, 201))), 3)
+    0.195
+    """
+    return _apply("bcv", x, weights)
+
+
+def bw_sj(
+    x: ArrayLike, *, method: Literal["ste", "dpi"] = "ste", weights: ArrayLike | None = None
+) -> float:
+    """Sheather and Jones's plug-in, as R's ``bw.SJ``.
+
+    It estimates the best bandwidth in L2 from the integral of the squared second derivative.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    method : {"ste", "dpi"}
+        Solve the equation that ties the pilot to the bandwidth, or plug in directly.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_sj(np.log(np.arange(1, 201))), 3)
+    0.146
+    """
+    if method not in ("ste", "dpi"):
+        raise ValueError(f'method must be "ste" or "dpi"; got {method!r}')
+    return _apply(f"SJ-{method}", x, weights)
+
+
+def bw_hpi(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Wand and Jones's two-stage plug-in, as ``ks::hpi`` and ``KernSmooth::dpik``.
+
+    It differs from ``bw_sj(x, method="dpi")`` only in constants and a factor n / (n - 1).
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_hpi(np.log(np.arange(1, 201))), 3)
+    0.172
+    """
+    return _apply("hpi", x, weights)
+
+
+def bw_hscv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
+    """Smoothed cross-validation, as ``ks::hscv``.
+
+    The search covers 0.1 to 2 times `bw_hns`.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Warns
+    -----
+    BandwidthWarning
+        If the minimum is at an end of the range, or outliers dominate the standard deviation.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_hscv(np.log(np.arange(1, 201))), 3)
+    0.181
+    """
+    return _apply("hscv", x, weights)
+
+
+def bw_l1(x: ArrayLike, *, kernel: str = "gaussian", weights: ArrayLike | None = None) -> float:
+    """A plug-in for the least L1 error, after Hall and Wand (1988).
+
+    It minimises the asymptotic L1 error, with f and f'' taken from a Gaussian pilot estimate.
+    The pilot's width is that of Sheather and Jones's equation, over sqrt(2).
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    kernel : str
+        The kernel that the bandwidth is for.
+    weights : array_like, optional
+        Importance weights. The rule then uses Kish's effective n.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_l1(np.log(np.arange(1, 201))), 3)
+    0.153
+    """
+    return _apply("l1", x, weights, kernel)
