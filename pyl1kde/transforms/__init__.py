@@ -1,6 +1,6 @@
 """Increasing maps for transformation kernel estimators."""
 
-from pyl1kde.transforms.base import Custom, Extended, Identity, Transform
+from pyl1kde.transforms.base import Custom, Extended, Identity, Reflected, Transform
 from pyl1kde.transforms.families import (
     Arcsine,
     Asinh,
@@ -20,6 +20,7 @@ __all__ = [
     "Identity",
     "Logit",
     "Probit",
+    "Reflected",
     "RuppertWand",
     "ShiftedPower",
     "Transform",

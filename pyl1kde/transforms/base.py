@@ -1,7 +1,7 @@
 """The interface of a transformation, and the wrappers that work on any of them."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,6 +31,11 @@ class Transform(ABC):
     def domain(self) -> Interval:
         """The interval on which the map is defined."""
         return WHOLE_LINE
+
+    @property
+    def edges(self) -> Interval:
+        """The interval that holds the data, at whose ends the kernel is folded back."""
+        return self.domain
 
 
 @dataclass(frozen=True)
@@ -125,3 +130,55 @@ class Extended(Transform):
 
     def formula(self) -> str:
         return self.base.formula()
+
+
+@dataclass(frozen=True)
+class Reflected(Transform):
+    """A map with edges at which the density may jump.
+
+    The plain estimate is reflected at an edge; at degree 2 the local model is cut there.
+
+    Parameters
+    ----------
+    lower, upper : float
+        The edges, on the data's scale.
+    base : Transform
+        The map.
+    fades : (float, float)
+        Zero makes an edge hard. Otherwise the density falls exponentially beyond it, by a factor
+        of e over this distance.
+    """
+
+    lower: float = -np.inf
+    upper: float = np.inf
+    base: Transform = field(default_factory=Identity)
+    fades: Interval = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        if not (self.lower < self.upper and min(self.fades) >= 0):
+            raise ValueError(f"Reflected needs lower < upper and fades >= 0; got {self}")
+
+    def forward(self, x: Floats) -> Floats:
+        return self.base.forward(x)
+
+    def inverse(self, y: Floats) -> Floats:
+        return self.base.inverse(y)
+
+    def log_slope(self, x: Floats) -> Floats:
+        return self.base.log_slope(x)
+
+    def formula(self) -> str:
+        return self.base.formula()
+
+    @property
+    def domain(self) -> Interval:
+        low, high = self.base.domain
+        return (
+            low if self.fades[0] else max(low, self.lower),
+            high if self.fades[1] else min(high, self.upper),
+        )
+
+    @property
+    def edges(self) -> Interval:
+        low, high = self.base.edges
+        return max(low, self.lower), min(high, self.upper)

@@ -1,7 +1,7 @@
 """Parametric families of increasing maps."""
 
 from dataclasses import astuple, dataclass
-from math import isfinite, pi, sqrt
+from math import isfinite, log, pi, sqrt
 from numbers import Real
 
 import numpy as np
@@ -21,6 +21,10 @@ def _box_cox(distance: Floats, power: float) -> Floats:
 
 def _box_cox_inverse(y: Floats, power: float) -> Floats:
     return np.exp(y if power == 0 else np.log1p(np.maximum(power * y, -1)) / power)
+
+
+def _box_cox_log_slope(distance: Floats, power: float) -> Floats:
+    return np.zeros_like(distance) if power == 1 else (power - 1) * np.log(distance)
 
 
 class _Family(Transform):
@@ -58,7 +62,7 @@ class BoxCox(_Family):
         return _box_cox_inverse(y, self.power)
 
     def log_slope(self, x: Floats) -> Floats:
-        return np.zeros_like(x) if self.power == 1 else (self.power - 1) * np.log(x)
+        return _box_cox_log_slope(x, self.power)
 
     def formula(self) -> str:
         return "log(x)" if self.power == 0 else f"(x^{self.power:.3g} - 1) / {self.power:.3g}"
@@ -94,7 +98,7 @@ class ShiftedPower(_Family):
         return self.origin + self.scale * _box_cox_inverse(y if self.scale > 0 else -y, self.power)
 
     def log_slope(self, x: Floats) -> Floats:
-        return BoxCox(self.power).log_slope(self._distance(x)) - float(np.log(abs(self.scale)))
+        return np.subtract(_box_cox_log_slope(self._distance(x), self.power), log(abs(self.scale)))
 
     def formula(self) -> str:
         sign, distance = (
@@ -139,7 +143,7 @@ class Asinh(_Family):
         slope = 1 / np.hypot(offset, self.scale)
         if self.power != 0:
             slope *= np.cosh(self.power * np.arcsinh(offset / self.scale))
-        return np.log(slope)
+        return np.asarray(np.log(slope))
 
     def formula(self) -> str:
         inner = f"asinh(({_minus(self.center)}) / {self.scale:.4g})"
@@ -222,7 +226,7 @@ class Logit(_TwoSided):
 
     def forward(self, x: Floats) -> Floats:
         p, q = self._shares(x)
-        return np.log(p) - np.log(q)
+        return np.asarray(np.log(p) - np.log(q))
 
     def inverse(self, y: Floats) -> Floats:
         odds = np.exp(-np.abs(y))
@@ -248,7 +252,7 @@ class Probit(_TwoSided):
         return self._from_nearer_end(y, ndtr(-np.abs(y)))
 
     def log_slope(self, x: Floats) -> Floats:
-        return self.forward(x) ** 2 / 2 + float(np.log(sqrt(2 * pi) / self._width))
+        return self.forward(x) ** 2 / 2 + log(sqrt(2 * pi) / self._width)
 
 
 class Arcsine(_TwoSided):

@@ -1,0 +1,155 @@
+"""Test densities with known quantiles, and the L1 error of an estimate of one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from pyl1kde._typing import Floats, Function
+
+_LEVELS = (np.arange(2048) + 0.5) / 2048
+
+
+@dataclass(frozen=True)
+class Density:
+    pdf: Function
+    ppf: Function
+
+    def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        return self.ppf(rng.random(n))
+
+    @cached_property
+    def at_quantiles(self) -> tuple[Floats, Floats]:
+        """Evenly spaced quantiles, and the density there."""
+        with np.errstate(all="ignore"):
+            points = self.ppf(_LEVELS)
+            return points, self.pdf(points)
+
+
+def l1_error(pdf: Function, density: Density) -> float:
+    """The integral of |pdf - f|, which is 2 E(1 - pdf/f)+ for an estimate of mass 1."""
+    points, truth = density.at_quantiles
+    return float(2 * np.maximum(1 - pdf(points) / truth, 0).mean())
+
+
+def _by_bisection(pdf: Function, cdf: Function, low: float, high: float) -> Density:
+    def ppf(p: Floats) -> Floats:
+        left, width = np.full(p.shape, float(low)), high - low
+        for _ in range(52):
+            width /= 2
+            left += width * (cdf(left + width) < p)
+        return left
+
+    return Density(pdf, ppf)
+
+
+def _law(law: Any) -> Density:
+    return Density(law.pdf, law.ppf)
+
+
+def _mixture(*parts: tuple[float, Any]) -> Density:
+    return _by_bisection(
+        lambda x: sum(weight * law.pdf(x) for weight, law in parts),
+        lambda x: sum(weight * law.cdf(x) for weight, law in parts),
+        min(law.ppf(1e-9) for _, law in parts),
+        max(law.isf(1e-9) for _, law in parts),
+    )
+
+
+def _normals(*parts: tuple[float, float, float]) -> Density:
+    return _mixture(*((weight, stats.norm(mean, sd)) for weight, mean, sd in parts))
+
+
+def _two_sided(half: Density) -> Density:
+    return Density(
+        lambda x: half.pdf(np.abs(x)) / 2,
+        lambda p: np.sign(p - 0.5) * half.ppf(np.abs(2 * p - 1)),
+    )
+
+
+def _log_peak_cdf(x: Floats) -> Floats:
+    return x * (1 - np.log(x))
+
+
+BERLINET_DEVROYE = {
+    "uniform": _law(stats.uniform()),
+    "exponential": _law(stats.expon()),
+    "maxwell": _law(stats.rayleigh()),
+    "laplace": _law(stats.laplace()),
+    "logistic": _law(stats.logistic()),
+    "cauchy": _law(stats.cauchy()),
+    "extreme_value": _law(stats.gumbel_r()),
+    "infinite_peak": _law(stats.powerlaw(0.5)),
+    "pareto": _law(stats.pareto(0.5)),
+    "symmetric_pareto": _two_sided(_law(stats.lomax(0.5))),
+    "normal": _law(stats.norm()),
+    "lognormal": _law(stats.lognorm(1)),
+    "uniform_scale_mixture": _mixture((0.5, stats.uniform(-0.5, 1)), (0.5, stats.uniform(-5, 10))),
+    "matterhorn": _two_sided(
+        Density(lambda x: np.where(x > 0, 2 / x / np.log(x) ** 2, np.inf), lambda p: np.exp(-2 / p))
+    ),
+    "log_peak": _by_bisection(lambda x: -np.log(x), _log_peak_cdf, 0, 1),
+    "triangle": _law(stats.triang(0.5, -1, 2)),
+    "beta_2_2": _law(stats.beta(2, 2)),
+    "chi_square_1": _law(stats.chi2(1)),
+    "normal_cubed": Density(
+        lambda x: stats.norm.pdf(np.cbrt(x)) / (3 * np.cbrt(x) ** 2),
+        lambda p: stats.norm.ppf(p) ** 3,
+    ),
+    "inverse_exponential": _law(stats.invweibull(0.5)),
+    "marronite": _normals((1 / 3, -20, 1 / 4), (2 / 3, 0, 1)),
+    "skewed_bimodal": _normals((3 / 4, 0, 1), (1 / 4, 1.5, 1 / 3)),
+    "claw": _normals((0.5, 0, 1), *((0.1, k / 2 - 1, 0.1) for k in range(5))),
+    "smooth_comb": _normals(
+        *((2 ** (5 - k) / 63, (65 - 96 / 2**k) / 21, 32 / 63 / 2**k) for k in range(6))
+    ),
+    "caliper": _two_sided(
+        _by_bisection(
+            lambda x: 4 * (1 - np.cbrt(x - 0.1)),
+            lambda x: 4 * (x - 0.1) - 3 * (x - 0.1) ** (4 / 3),
+            0.1,
+            1.1,
+        )
+    ),
+    "trimodal_uniform": _mixture(
+        (0.25, stats.uniform(-20.1, 0.1)),
+        (0.5, stats.uniform(-1, 2)),
+        (0.25, stats.uniform(20, 0.1)),
+    ),
+    "sawtooth": _mixture(*((0.1, stats.triang(0.5, left, 2)) for left in range(-10, 10, 2))),
+    "bilog_peak": _by_bisection(
+        lambda x: -np.log(x * (1 - x)) / 2,
+        lambda x: (_log_peak_cdf(x) + 1 - _log_peak_cdf(1 - x)) / 2,
+        0,
+        1,
+    ),
+}
+"""The 28 densities of Berlinet and Devroye (1994)."""
+
+FURTHER = {
+    "gamma_3": _law(stats.gamma(3)),
+    "gamma_0.3": _law(stats.gamma(0.3)),
+    "weibull_1.3": _law(stats.weibull_min(1.3)),
+    "half_normal": _law(stats.halfnorm()),
+    "cut_normal": _law(stats.truncnorm(-1, 2)),
+    "beta_2_5": _law(stats.beta(2, 5)),
+    "beta_0.6_0.8": _law(stats.beta(0.6, 0.8)),
+    "t_3": _law(stats.t(3)),
+    "skew_normal": _law(stats.skewnorm(-6)),
+    "johnson_su": _law(stats.johnsonsu(-1, 0.8)),
+    "log_logistic": _law(stats.fisk(2.5)),
+    "lomax_2": _law(stats.lomax(2)),
+    "lognormal_2": _law(stats.lognorm(2)),
+    "bimodal": _normals((0.5, -1, 2 / 3), (0.5, 1, 2 / 3)),
+    "trimodal": _normals((0.45, -1.2, 0.6), (0.45, 1.2, 0.6), (0.1, 0, 0.25)),
+    "kurtotic": _normals((2 / 3, 0, 1), (1 / 3, 0, 0.1)),
+    "strongly_skewed": _normals(*((1 / 8, 3 * ((2 / 3) ** k - 1), (2 / 3) ** k) for k in range(8))),
+    "three_scales": _normals((0.4, 0, 0.05), (0.3, 3, 0.4), (0.3, 15, 3)),
+    "two_lognormals": _mixture((0.6, stats.lognorm(0.4)), (0.4, stats.lognorm(0.5, scale=12))),
+    "decay_and_bump": _mixture((0.7, stats.expon()), (0.3, stats.norm(4, 0.4))),
+}
+"""Densities outside that set, to confirm that a gain is not peculiar to it."""
+
+DENSITIES = BERLINET_DEVROYE | FURTHER
