@@ -1,0 +1,249 @@
+"""The minimum distance bandwidth as Devroye and Lugosi (1996) define it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import floor, log, log1p, sqrt
+from numbers import Integral
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._typing import Floats
+from pyl1kde.bandwidth.cells import line_distances
+from pyl1kde.bandwidth.criterion import MAX_CANDIDATES
+from pyl1kde.bandwidth.pairwise import median_distance
+from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.inputs import as_column, as_positive
+from pyl1kde.kernels import Kernel, get_kernel
+from pyl1kde.sample import Sample
+
+# Distances this close are equal but for round-off.
+_TIE = 1e-6
+
+
+def yatracos_distances(
+    train: ArrayLike, holdout: ArrayLike, bandwidths: ArrayLike, kernel: str = "gaussian"
+) -> Floats:
+    r"""Devroye and Lugosi's criterion for each of several bandwidths.
+
+    With :math:`f_k` the kernel estimate from `train` at the k-th bandwidth, and :math:`\mu(A)` the
+    share of `holdout` in :math:`A`, the k-th distance is
+
+    .. math:: \max_{i, j} \left| \int_{\{f_i > f_j\}} f_k - \mu(\{f_i > f_j\}) \right|.
+
+    Parameters
+    ----------
+    train, holdout : array_like
+        The points that make the estimates and the points that judge them, taken as they are.
+    bandwidths : array_like
+        Standard deviations of the kernel, in any order. At most 256 distinct values.
+    kernel : str
+        The kernel's name.
+
+    Returns
+    -------
+    ndarray
+        One distance per bandwidth, in the order given. A lone bandwidth has only the empty set to
+        be judged on, and gets 0.
+
+    Notes
+    -----
+    The integrals are numerical, and good to 0.003. The work grows with the cube of the number of
+    bandwidths.
+
+    References
+    ----------
+    Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density
+    estimates. *Annals of Statistics* 24.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).normal(size=1000)
+    >>> yatracos_distances(x[:500], x[500:], [0.003, 0.3, 3.0]).round(1)
+    array([0.4, 0. , 0.5])
+    """
+    widths = _read_finite([bandwidths] if np.isscalar(bandwidths) else bandwidths, "bandwidths")
+    if widths.min() <= 0:
+        raise ValueError(f"bandwidths must be positive; got {widths.min():g}")
+    distinct, order = np.unique(widths, return_inverse=True)
+    return line_distances(
+        Sample.from_data(_read_finite(train, "train")),
+        Sample.from_data(_read_finite(holdout, "holdout")),
+        distinct,
+        get_kernel(kernel),
+    )[order]
+
+
+def _read_finite(data: object, name: str) -> Floats:
+    values = as_column(data, name)
+    if not len(values):
+        raise ValueError(f"{name} needs at least 1 value; got none")
+    if wrong := np.count_nonzero(~np.isfinite(values)):
+        raise ValueError(f"{name} has {wrong} missing or infinite value(s); remove them")
+    return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class MinimumDistance:
+    """Devroye and Lugosi's bandwidth selector, to be passed as ``fit(bw=...)``.
+
+    It holds out `m` of the n points at random, makes kernel estimates from the rest on a geometric
+    grid of bandwidths, and picks the one with the least Yatracos distance.
+
+    Parameters
+    ----------
+    m : int, optional
+        The number of points held out. By default n^0.9 / 2.
+    a, b : float, optional
+        The range of bandwidths, as multiples of the median distance between two training points.
+        By default 1 / (n log n) and log n.
+    c : float
+        Each bandwidth is 1 + c / sqrt(n) times the one before.
+    ties : {"smallest", "largest"}
+        Which bandwidth wins among those at the least distance.
+    refit : bool
+        Whether the final estimate uses all n points, or only the n - m training points.
+    kernel : str
+        The kernel to use if ``fit`` is given none.
+
+    See Also
+    --------
+    yatracos_distances : The criterion alone.
+
+    Notes
+    -----
+    The grid may hold at most 256 bandwidths, which the defaults reach at about n = 187,000.
+    Weights enter the estimates and the held-out shares, but not the split or the range.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> sample = Sample.from_data(rng.normal(size=500))
+    >>> selector = MinimumDistance(m=200, a=0.05, b=2, c=5)
+    >>> selection, train = selector.select(sample, get_kernel(selector.kernel), rng)
+    >>> len(selection.candidates), len(train)
+    (19, 300)
+    """
+
+    m: int | None = None
+    a: float | None = None
+    b: float | None = None
+    c: float = 30.0
+    ties: Literal["smallest", "largest"] = "smallest"
+    refit: bool = False
+    kernel: str = "epanechnikov"
+
+    def __post_init__(self) -> None:
+        if self.m is not None:
+            if isinstance(self.m, bool) or not isinstance(self.m, Integral):
+                raise TypeError(f"m must be a whole number of points; got {self.m!r}")
+            as_positive(self.m, "m")
+        for name, end in (("a", self.a), ("b", self.b)):
+            if end is not None:
+                as_positive(end, name)
+        if self.a is not None and self.b is not None:
+            _check_range(self.a, self.b)
+        as_positive(self.c, "c")
+        if self.ties not in ("smallest", "largest"):
+            raise ValueError(f'ties must be "smallest" or "largest"; got {self.ties!r}')
+        if not isinstance(self.refit, bool | np.bool_):
+            raise TypeError(f"refit must be True or False; got {self.refit!r}")
+        get_kernel(self.kernel)
+
+    @classmethod
+    def theorem(cls) -> "MinimumDistance":
+        """The preset that meets the theorem's conditions: every field at its default.
+
+        For every density, its mean L1 error is in the limit at most 3 times that of the best fixed
+        bandwidth.
+        """
+        return cls()
+
+    def holdout_size(self, n: int) -> int:
+        """The number of points held out of `n`.
+
+        Examples
+        --------
+        >>> MinimumDistance.theorem().holdout_size(1000)
+        251
+        """
+        m = round(n**0.9 / 2) if self.m is None else int(self.m)
+        if not 0 < m < n:
+            raise ValueError(f"m must leave some of the {n} points to train on; got {m}")
+        return m
+
+    def grid(self, n: int) -> Floats:
+        """The candidates for `n` points, as multiples of the median pairwise distance.
+
+        Examples
+        --------
+        >>> MinimumDistance(a=0.1, b=1, c=10).grid(100)
+        array([0.1, 0.2, 0.4, 0.8])
+        """
+        log_n = max(log(n), 1)  # At n = 2 the default ends would cross.
+        a = 1 / (n * log_n) if self.a is None else self.a
+        b = log_n if self.b is None else self.b
+        _check_range(a, b)
+        step = log1p(self.c / sqrt(n))
+        # The allowance keeps b when it is exactly on the grid.
+        steps = (log(b) - log(a)) / step + 1e-9
+        if steps >= MAX_CANDIDATES:
+            raise ValueError(
+                f"a={a:.3g}, b={b:.3g} and c={self.c:g} give {steps // 1 + 1:.0f} bandwidths at "
+                f"n={n}, and at most {MAX_CANDIDATES} can be compared; "
+                'raise c, narrow the range, or use bw="yatracos"'
+            )
+        return np.asarray(np.exp(log(a) + step * np.arange(floor(steps) + 1)))
+
+    def select(
+        self, sample: Sample, kernel: Kernel, rng: np.random.Generator
+    ) -> tuple[Selection, Sample]:
+        """Choose a bandwidth, and return its record with the sample to estimate from."""
+        if sample.counts is not None:
+            raise ValueError(
+                "MinimumDistance needs single observations, but the sample holds counts; "
+                'use bw="yatracos"'
+            )
+        n = len(sample)
+        m, grid = self.holdout_size(n), self.grid(n)
+        held = rng.permutation(n) < m
+        train, holdout = sample.subset(~held), sample.subset(held)
+
+        median = median_distance(train.values)
+        scale = median or median_distance(np.unique(train.values)) or float(np.ptp(sample.values))
+        candidates = scale * grid
+        distances = line_distances(train, holdout, candidates, kernel)
+        least = np.flatnonzero(distances <= distances.min() + _TIE)
+        best = int(least[0 if self.ties == "smallest" else -1])
+
+        selection = Selection(
+            bandwidth=float(candidates[best]),
+            method=f"Devroye-Lugosi, {m} held out",
+            candidates=candidates,
+            distances=distances,
+            noise=0.5 / sqrt(holdout.size),
+            notes=tuple(_doubts(sample, kernel, median, best, len(grid))),
+        )
+        return selection, sample if self.refit else train
+
+
+def _check_range(a: float, b: float) -> None:
+    if a > b:
+        raise ValueError(f"a must not exceed b; got a={a:g} and b={b:g}")
+
+
+def _doubts(sample: Sample, kernel: Kernel, median: float, best: int, count: int) -> Iterator[str]:
+    """Reasons why the theorem, or the search, may not hold for this choice."""
+    if not kernel.compact or kernel.name == "rectangular":
+        yield f"The theorem needs a Lipschitz kernel of compact support; {kernel.name} is not one."
+    if sample.weights is not None:
+        yield "The theorem does not cover weighted data."
+    if median == 0:
+        yield "The median distance between training points is 0; distinct values set the range."
+    if count == 1:
+        yield "The range holds only one bandwidth; lower c to compare more."
+    elif best == 0:
+        yield "The least distance is at the lower end of the range; try a smaller a."
+    elif best == count - 1:
+        yield "The least distance is at the upper end of the range; try a larger b."
