@@ -12,9 +12,11 @@ from pyl1kde.kernels import Kernel
 from pyl1kde.sample import Sample
 
 # An estimate made of B equal bumps gets this many cells times sqrt(B).
-_FINENESS = 600
+_FINENESS = 250
 # Rough kernels cross many times within a bump, which only more cells can average out.
-_MIN_CELLS = 2**15
+_MIN_CELLS = 2**16
+# This many cells in a row place their nodes alike.
+_RUN = 32
 # The Gaussian kernel has under 1e-6 of its mass beyond this many standard deviations.
 _MASS_REACH = 5
 # Double precision resolves the narrowest kernel over a line this many bandwidths long.
@@ -78,8 +80,9 @@ def _cells(train: Sample, bandwidths: Floats, kernel: Kernel) -> tuple[Floats, F
     cumulative = np.append(0, np.cumsum(rates * np.diff(edges)))
     count = max(ceil(cumulative[-1]), _MIN_CELLS)
     step = cumulative[-1] / count
-    # Midpoints would fall into step with rounded data, and their errors would add up.
-    levels = step * (np.arange(count) + np.random.default_rng(0).random(count))
+    # Even spacing integrates best, but throughout it would fall into step with rounded data.
+    index = np.arange(count)
+    levels = step * (index + np.random.default_rng(0).random(count)[index // _RUN])
     piece = np.searchsorted(cumulative[:-1], levels, side="right") - 1
     return np.sort(np.interp(levels, cumulative, edges)), step / rates[piece]
 
@@ -112,7 +115,7 @@ def _rates_for(train: Sample, h: float, kernel: Kernel) -> tuple[Floats, Floats]
     reach = ceil(min(kernel.reach, _MASS_REACH))
     offsets = np.arange(-reach, reach + 2)
     # Heavier tails than any kernel's, as wider candidates have mass where this one's sets end.
-    spread = np.where(offsets <= reach, np.exp(-np.abs(offsets)), 0)
+    spread = np.where(offsets <= reach, np.exp(-np.abs(offsets) / 3), 0)
     blocks, index = np.unique(np.add.outer(occupied, offsets).ravel(), return_inverse=True)
     shares = np.outer(np.add.reduceat(train.mass, starts), spread / spread.sum())
     need = np.bincount(index, shares.ravel()) ** (2 / 3)

@@ -18,7 +18,7 @@ MAX_CANDIDATES = 256
 # Cells times the cube of the number of candidates: a few minutes of one core.
 _MAX_WORK = 1e13
 # Points to a matrix product: few enough for the cache, and for sums in single precision.
-_BLOCK = 2048
+_BLOCK = 4096
 
 
 def check_work(candidates: int, cells: int = 0) -> None:
