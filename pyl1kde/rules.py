@@ -1,17 +1,22 @@
-"""The established bandwidth rules as functions of data, for use with any density estimator.
+"""Bandwidth rules as functions of data, for use with any density estimator.
 
 Each returns the standard deviation of the kernel. Those that R has agree with R once its binning
 and tolerances are refined to convergence.
 """
 
 import warnings
+from dataclasses import replace
 from typing import Literal
 
 from numpy.typing import ArrayLike
 
+from pyl1kde._typing import WHOLE_LINE, Seed
 from pyl1kde.bandwidth.classical import select
+from pyl1kde.fitting import Options, make_plan
 from pyl1kde.inputs import read_sample
 from pyl1kde.kernels import get_kernel
+from pyl1kde.options import read_rng
+from pyl1kde.transforms import Identity
 
 
 class BandwidthWarning(UserWarning):
@@ -23,6 +28,43 @@ def _apply(name: str, x: ArrayLike, weights: ArrayLike | None, kernel: str = "ga
     for note in selection.notes:
         warnings.warn(f"{name}: {note}", BandwidthWarning, stacklevel=3)
     return float(selection.bandwidth)
+
+
+def bw_yatracos(
+    x: ArrayLike, *, kernel: str = "gaussian", weights: ArrayLike | None = None, rng: Seed = 0
+) -> float:
+    """Yatracos' minimum-distance bandwidth for a plain kernel estimate, averaged over splits.
+
+    It is the bandwidth of ``L1KDE(x).fit(transform=None)``. Point masses are set aside first, and
+    discrete data are treated as rounded.
+
+    Parameters
+    ----------
+    x : array_like
+        One column of finite values.
+    kernel : str
+        The kernel that the bandwidth is for.
+    weights : array_like, optional
+        Importance weights.
+    rng : int, Generator or None
+        The source of the random splits. The default makes the answer repeatable.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(bw_yatracos(np.random.default_rng(0).normal(size=1000)), 1)
+    0.3
+    """
+    sample, generator = read_sample(x, weights), read_rng(rng)
+    options = Options("yatracos", get_kernel(kernel), Identity(), (0,), 1.0, "auto", WHOLE_LINE)
+    plan, continuous = make_plan(sample, options, generator)
+    if continuous is None:
+        plan, _ = make_plan(sample, replace(options, atoms=()), generator)
+    return plan.bandwidth
 
 
 def bw_nrd0(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:

@@ -75,15 +75,19 @@ class Sample:
     def _cumulative(self) -> Floats:
         return np.cumsum(self.mass)
 
-    def quantile(self, p: ArrayLike) -> Floats:
-        """The least points at which the sample's distribution function reaches `p`."""
+    def rank(self, p: ArrayLike) -> Ints:
+        """The index of the least point at which the distribution function reaches `p`."""
         # The allowance keeps round-off from deciding when p is exactly a step of the function.
         level = np.asarray(p) * (1 - 1e-12)
         if self.weights is None:
             rank = (level * len(self)).astype(np.intp)
         else:
             rank = np.searchsorted(self._cumulative, level)
-        return np.asarray(self.values[np.minimum(rank, len(self) - 1)])
+        return np.minimum(rank, len(self) - 1)
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        """The least points at which the distribution function reaches `p`."""
+        return np.asarray(self.values[self.rank(p)])
 
     def mapped(self, increasing: Function) -> "Sample":
         """The sample after an increasing map."""

@@ -37,6 +37,11 @@ class Transform(ABC):
         """The interval that holds the data, at whose ends the kernel is folded back."""
         return self.domain
 
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The map's numeric parameters, by name."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Identity(Transform):
@@ -98,8 +103,30 @@ class Custom(Transform):
         return self.interval
 
 
+class _Wrapper(Transform):
+    """A map that adds something to another, and otherwise is that map."""
+
+    base: Transform
+
+    def forward(self, x: Floats) -> Floats:
+        return self.base.forward(x)
+
+    def inverse(self, y: Floats) -> Floats:
+        return self.base.inverse(y)
+
+    def log_slope(self, x: Floats) -> Floats:
+        return self.base.log_slope(x)
+
+    def formula(self) -> str:
+        return self.base.formula()
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return self.base.parameters
+
+
 @dataclass(frozen=True)
-class Extended(Transform):
+class Extended(_Wrapper):
     """A map continued along its tangents below `lower` and above `upper`.
 
     This takes a map whose origin was guessed from the data to the whole line, so that the guess
@@ -128,12 +155,9 @@ class Extended(Transform):
     def log_slope(self, x: Floats) -> Floats:
         return self.base.log_slope(np.clip(x, self.lower, self.upper))
 
-    def formula(self) -> str:
-        return self.base.formula()
-
 
 @dataclass(frozen=True)
-class Reflected(Transform):
+class Reflected(_Wrapper):
     """A map with edges at which the density may jump.
 
     The plain estimate is reflected at an edge; at degree 2 the local model is cut there.
@@ -158,18 +182,6 @@ class Reflected(Transform):
         if not (self.lower < self.upper and min(self.fades) >= 0):
             raise ValueError(f"Reflected needs lower < upper and fades >= 0; got {self}")
 
-    def forward(self, x: Floats) -> Floats:
-        return self.base.forward(x)
-
-    def inverse(self, y: Floats) -> Floats:
-        return self.base.inverse(y)
-
-    def log_slope(self, x: Floats) -> Floats:
-        return self.base.log_slope(x)
-
-    def formula(self) -> str:
-        return self.base.formula()
-
     @property
     def domain(self) -> Interval:
         low, high = self.base.domain
@@ -182,3 +194,8 @@ class Reflected(Transform):
     def edges(self) -> Interval:
         low, high = self.base.edges
         return max(low, self.lower), min(high, self.upper)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        edges = {"lower_edge": self.lower, "upper_edge": self.upper}
+        return self.base.parameters | {name: at for name, at in edges.items() if np.isfinite(at)}

@@ -42,6 +42,10 @@ class _Family(Transform):
     def _broken_rule(self) -> str | None:
         return None
 
+    @property
+    def parameters(self) -> dict[str, float]:
+        return dict(vars(self))
+
 
 @dataclass(frozen=True)
 class BoxCox(_Family):

@@ -1,0 +1,1 @@
+"""Choosing a map, its edges and a degree from the data."""

@@ -1,0 +1,78 @@
+"""A whole distribution: point masses, and a continuous part with the rest of the mass."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+from pyl1kde.estimate.mapped import MappedEstimate
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """Its methods take flat arrays, and expect NumPy's floating-point warnings to be off."""
+
+    continuous: MappedEstimate | None
+    atoms: dict[float, float] = field(default_factory=dict)
+
+    @cached_property
+    def places(self) -> Floats:
+        """The atoms' values, ascending."""
+        return np.array(sorted(self.atoms))
+
+    @cached_property
+    def masses(self) -> Floats:
+        return np.array([self.atoms[place] for place in self.places])
+
+    @cached_property
+    def share(self) -> float:
+        """The mass of the continuous part."""
+        return 0.0 if self.continuous is None else max(1 - float(self.masses.sum()), 1e-300)
+
+    @cached_property
+    def _atoms_below(self) -> Floats:
+        """The mass of the first 0, 1, 2, ... atoms."""
+        sums = np.concatenate([[0], np.cumsum(self.masses)])
+        return np.asarray(sums / sums[-1] if self.continuous is None else sums)
+
+    def logpdf(self, x: Floats) -> Floats:
+        if self.continuous is None:
+            return np.where(np.isnan(x), np.nan, -np.inf)
+        return self.continuous.logpdf(x) + log(self.share)
+
+    def pdf(self, x: Floats) -> Floats:
+        return np.exp(self.logpdf(x))
+
+    def log_likelihoods(self, x: Floats) -> Floats:
+        """The log of the mass at an atom, and of the density elsewhere."""
+        values = self.logpdf(x)
+        at_atom = np.isin(x, self.places)
+        values[at_atom] = np.log(self.masses[self.places.searchsorted(x[at_atom])])
+        return values
+
+    def cdf(self, x: Floats) -> Floats:
+        smooth = 0 * np.sign(x) if self.continuous is None else self.continuous.cdf(x)
+        if not self.atoms:
+            return smooth
+        return self.share * smooth + self._atoms_below[self.places.searchsorted(x, "right")]
+
+    def sf(self, x: Floats) -> Floats:
+        smooth = 0 * np.sign(x) if self.continuous is None else self.continuous.sf(x)
+        if not self.atoms:
+            return smooth
+        passed = self._atoms_below[self.places.searchsorted(x, "right")]
+        return np.asarray(self.share * smooth + (self._atoms_below[-1] - passed))
+
+    def ppf(self, p: Floats) -> Floats:
+        if self.continuous is not None and not self.atoms:
+            return self.continuous.ppf(p)
+        tops = self.cdf(self.places)
+        passed = tops.searchsorted(p)
+        following = np.minimum(passed, len(tops) - 1)
+        if self.continuous is None:
+            return np.where(np.isnan(p), np.nan, self.places[following])
+        x = self.continuous.ppf(np.clip((p - self._atoms_below[passed]) / self.share, 0, 1))
+        on_atom = (passed < len(tops)) & (p >= (tops - self.masses)[following] - 1e-15)
+        return np.where(on_atom, self.places[following], x)

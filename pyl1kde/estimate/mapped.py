@@ -1,0 +1,80 @@
+"""The transformation kernel estimate: a curve on the mapped scale, read on the data's scale."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.estimate.curve import Curve
+from pyl1kde.estimate.tabulate import FADE_LENGTH, Smoother, tabulate
+from pyl1kde.kernels import Kernel
+from pyl1kde.sample import Sample
+from pyl1kde.transforms import Reflected, Transform
+
+
+def _intersection(one: Interval, other: Interval) -> Interval:
+    return max(one[0], other[0]), min(one[1], other[1])
+
+
+def mapped_smoother(
+    transform: Transform, bounds: Interval, kernel: Kernel, degree: int
+) -> Smoother:
+    """The smoother on the mapped scale, which ends where the map or the bounds do."""
+    low, high = transform.forward(np.array(_intersection(transform.edges, bounds)))
+    return Smoother(kernel, degree, (float(low), float(high)))
+
+
+@dataclass(frozen=True, eq=False)
+class MappedEstimate:
+    """A continuous distribution within `bounds`, whose image under `transform` is `curve`."""
+
+    transform: Transform
+    curve: Curve
+    bounds: Interval
+
+    @classmethod
+    def from_sample(
+        cls,
+        sample: Sample,
+        transform: Transform,
+        bounds: Interval,
+        smoother: Smoother,
+        bandwidth: float,
+    ) -> "MappedEstimate":
+        support = _intersection(transform.domain, bounds)
+        fades = 0.0, 0.0
+        if isinstance(transform, Reflected):
+            slopes = np.exp(transform.log_slope(np.array(transform.edges)))
+            room = np.abs(transform.forward(np.array(support)) - smoother.edges) / FADE_LENGTH
+            scales = np.where(transform.fades, np.fmin(slopes * transform.fades, room), 0)
+            fades = float(scales[0]), float(scales[1])
+        curve = tabulate(sample, transform.forward, smoother, bandwidth, fades)
+        return cls(transform, curve, bounds)
+
+    @cached_property
+    def support(self) -> Interval:
+        return _intersection(self.transform.domain, self.bounds)
+
+    @property
+    def edges(self) -> Interval:
+        return _intersection(self.transform.edges, self.support)
+
+    def _mapped(self, x: Floats) -> Floats:
+        return self.transform.forward(np.minimum(np.maximum(x, self.support[0]), self.support[1]))
+
+    def logpdf(self, x: Floats) -> Floats:
+        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
+        mapped = self.curve.logpdf(self.transform.forward(inside))
+        values = mapped + self.transform.log_slope(inside)
+        values[(x < inside) | (x > inside) | (mapped == -np.inf)] = -np.inf
+        return values
+
+    def cdf(self, x: Floats) -> Floats:
+        return self.curve.cdf(self._mapped(x))
+
+    def sf(self, x: Floats) -> Floats:
+        return self.curve.mirrored.cdf(-self._mapped(x))
+
+    def ppf(self, p: Floats) -> Floats:
+        return np.clip(self.transform.inverse(self.curve.ppf(p)), *self.support)

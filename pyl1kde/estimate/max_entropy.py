@@ -1,0 +1,61 @@
+"""The cut normal curve with a given mean and variance: the local model near an edge."""
+
+from functools import cache
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+
+# The table runs over the reciprocal of the distance from the mean to each edge, in standard
+# deviations: from no edge at all to an edge half a standard deviation away.
+_CELLS = 48
+_NEAREST = 0.5
+_FARTHEST = 14.0
+
+
+@cache
+def _coefficients() -> Floats:
+    """Tabulate the log-concave exp(c0 + c1 z + c2 z²) nearest to mean 0 and variance 1."""
+    closeness = np.maximum(np.linspace(0, 1 / _NEAREST, _CELLS + 1), 1 / _FARTHEST)
+    below, above = (1 / grid.reshape(-1, 1) for grid in np.meshgrid(closeness, closeness))
+    nodes, weights = np.polynomial.legendre.leggauss(48)
+    half = (above + below) / 2
+    z = half * (nodes + 1) - below
+    powers = np.stack([z**0, z, z * z, z * z * z, (z * z) ** 2])
+
+    def moments(c1: Floats, c2: Floats) -> Floats:
+        mass = half * weights * np.exp(c1[:, None] * z + c2[:, None] * powers[2])
+        sums = np.einsum("pij,ij->pi", powers, mass)
+        return np.vstack([sums[0], sums[1:] / sums[0]])
+
+    # Match the mean with an exponential, then bend it where that leaves the variance too large.
+    c1, c2 = (1 / above - 1 / below)[:, 0], np.zeros(len(z))
+    for _ in range(5):
+        _, m1, m2, _, _ = moments(c1, c2)
+        c1 -= m1 / (m2 - m1 * m1)
+    bent = m2 > 1
+    for _ in range(12):
+        total, m1, m2, m3, m4 = moments(c1, c2)
+        v11, v12, v22 = m2 - m1 * m1, m3 - m1 * m2, m4 - m2 * m2
+        determinant = v11 * v22 - v12 * v12
+        c1 -= bent * (v22 * m1 - v12 * (m2 - 1)) / determinant
+        c2 -= bent * (v11 * (m2 - 1) - v12 * m1) / determinant
+    return np.stack([-np.log(total), c1, c2]).astype(np.float32)
+
+
+def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | None) -> Floats:
+    """The log density at `z` of the cut normal curve with mean 0 and variance 1.
+
+    Its support runs from -`below` to `above`; None stands for no edge. Where the edges allow no
+    such variance, it is the cut exponential curve with mean 0.
+    """
+    corners: list[tuple[Floats | int, Floats | float]] = [(0, 1.0)]
+    for distance, stride in ((below, 1), (above, _CELLS + 1)):
+        if distance is not None:
+            place = _CELLS * _NEAREST / np.maximum(distance, 1.0001 * _NEAREST)
+            cell = np.floor(place)
+            share, start = place - cell, cell.astype(np.intp) * stride
+            sides = ((start, 1 - share), (start + stride, share))
+            corners = [(i + j, v * w) for i, v in corners for j, w in sides]
+    c0, c1, c2 = sum(_coefficients().take(index, axis=1) * weight for index, weight in corners)
+    return np.asarray(c0 + z * (c1 + z * c2))

@@ -1,0 +1,131 @@
+"""The parts of a fit as plain values: dicts, lists, text, numbers and float arrays.
+
+This is the form that ``save`` writes and that the R package holds. docs/format.md specifies it.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from pyl1kde import transforms
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.estimate.curve import Curve
+from pyl1kde.estimate.distribution import Distribution
+from pyl1kde.estimate.mapped import MappedEstimate
+from pyl1kde.fitting import Plan
+from pyl1kde.kernels import get_kernel
+from pyl1kde.ties import Ties
+from pyl1kde.transforms import Transform
+
+Plain = dict[str, Any]
+
+_MAPS = {
+    name: getattr(transforms, name)
+    for name in transforms.__all__
+    if name not in ("Custom", "Transform")
+}
+
+
+def read_array(values: Any) -> Floats:
+    """Read numbers, which may have come back from R as a scalar or from JSON as "inf"."""
+    return np.array(values, dtype=float, ndmin=1)
+
+
+def read_pair(values: Any) -> Interval:
+    low, high = read_array(values).tolist()
+    return low, high
+
+
+def write_transform(transform: Any) -> Plain:
+    name = type(transform).__name__
+    if _MAPS.get(name) is not type(transform):
+        raise TypeError(
+            f"a fit with a user's own map ({transform.formula()}) cannot be saved as plain values, "
+            "because the map is code; pickle it instead"
+        )
+    plain: Plain = {"family": name}
+    for field in fields(transform):
+        value = getattr(transform, field.name)
+        if field.name == "base":
+            plain["base"] = write_transform(value)
+        else:
+            plain[field.name] = read_array(value) if field.name == "fades" else float(value)
+    return plain
+
+
+def read_transform(plain: Plain) -> Transform:
+    readers: dict[str, Any] = {"base": read_transform, "fades": read_pair}
+    given = {key: readers.get(key, float)(value) for key, value in plain.items() if key != "family"}
+    transform: Transform = _MAPS[plain["family"]](**given)
+    return transform
+
+
+def write_selection(selection: Selection) -> Plain:
+    return {**vars(selection), "notes": list(selection.notes)}
+
+
+def read_selection(plain: Plain) -> Selection:
+    return Selection(
+        float(plain["bandwidth"]),
+        str(plain["method"]),
+        read_array(plain["candidates"]),
+        read_array(plain["distances"]),
+        float(plain["noise"]),
+        tuple(map(str, np.atleast_1d(plain["notes"]))),
+    )
+
+
+def write_plan(plan: Plan) -> Plain:
+    return {
+        "kernel": plan.kernel.name,
+        "transform": write_transform(plan.transform),
+        "family": plan.family or "",
+        "degree": float(plan.degree),
+        "selection": write_selection(plan.selection),
+        "adjust": plan.adjust,
+        "atom_values": read_array(list(plan.ties.atoms)),
+        "atom_masses": read_array(list(plan.ties.atoms.values())),
+        "step": plan.ties.step,
+        "repeated": plan.ties.repeated,
+        "bounds": read_array(plan.bounds),
+        "effective_size": plan.effective_size,
+    }
+
+
+def read_plan(plain: Plain) -> Plan:
+    values, masses = (read_array(plain[key]).tolist() for key in ("atom_values", "atom_masses"))
+    return Plan(
+        kernel=get_kernel(plain["kernel"]),
+        transform=read_transform(plain["transform"]),
+        family=plain["family"] or None,
+        degree=int(plain["degree"]),
+        selection=read_selection(plain["selection"]),
+        adjust=float(plain["adjust"]),
+        ties=Ties(
+            dict(zip(values, masses, strict=True)), float(plain["step"]), bool(plain["repeated"])
+        ),
+        bounds=read_pair(plain["bounds"]),
+        effective_size=float(plain["effective_size"]),
+    )
+
+
+def write_curve(distribution: Distribution) -> Plain:
+    """The table of the continuous part, which is empty for discrete data."""
+    estimate = distribution.continuous
+    return {
+        name: np.empty(0) if estimate is None else getattr(estimate.curve, name)
+        for name in ("knots", "heights", "widths")
+    }
+
+
+def read_distribution(plain: Plain, plan: Plan) -> Distribution:
+    """Rebuild the distribution from `write_curve`'s table, without the data."""
+    knots, heights, widths = (read_array(plain[name]) for name in ("knots", "heights", "widths"))
+    if not len(knots):
+        return Distribution(None, plan.ties.atoms)
+    if not len(knots) == len(heights) == len(widths) + 1:
+        raise ValueError("the curve's columns do not match in length")
+    curve = Curve(knots, heights, widths, plan.bandwidth)
+    return Distribution(MappedEstimate(plan.transform, curve, plan.bounds), plan.ties.atoms)

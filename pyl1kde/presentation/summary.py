@@ -1,0 +1,144 @@
+"""The summary of one fit."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyl1kde.bandwidth.averaged import FEWEST_TO_SPLIT
+from pyl1kde.presentation.wording import family_of, number, purpose
+from pyl1kde.tables import TextSummary
+from pyl1kde.transforms import Identity, Reflected
+
+if TYPE_CHECKING:
+    from pyl1kde.results import L1KDEResults
+
+Row = tuple[str, str]
+
+ESTIMATORS = {0: "plain kernel estimate (degree 0)", 2: "local log-quadratic (degree 2)"}
+_LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
+_MOST_ATOMS = 8
+
+
+def summarise(res: "L1KDEResults", name: str | None, title: str | None) -> TextSummary:
+    summary = TextSummary(title or "L1 Kernel Density Estimate", list(notes(res)))
+    summary.add_table([("Variable:", name or res.model.endog_names), *_sample_rows(res)])
+    if res.distribution.continuous is not None:
+        summary.add_table([*_map_rows(res), *_bandwidth_rows(res)])
+    if res.atoms:
+        shown = sorted(sorted(res.atoms, key=res.atoms.__getitem__)[-_MOST_ATOMS:])
+        summary.add_table(
+            [["probability", *(f"{res.atoms[value]:.3g}" for value in shown)]],
+            ["Atom at", *(_place(res, value) for value in shown)],
+        )
+    quantiles = {"sample": res.model.sample.quantile(_LEVELS), "estimate": res.ppf(_LEVELS)}
+    summary.add_table(
+        [[label, *(_place(res, value) for value in row)] for label, row in quantiles.items()],
+        ["Quantile", *(f"{level:.0%}" for level in _LEVELS)],
+    )
+    return summary
+
+
+def _place(res: "L1KDEResults", value: float) -> str:
+    """A value of the variable, with the digits to tell it from its neighbours."""
+    low, high = res.model.sample.quantile([0.25, 0.75])
+    return number(value, (high - low) / 50)
+
+
+def _sample_rows(res: "L1KDEResults") -> Iterator[Row]:
+    model, ties = res.model, res.plan.ties
+    dropped = f" ({model.n_dropped:,} missing dropped)" if model.n_dropped else ""
+    yield "No. observations:", f"{model.nobs:,}{dropped}"
+    if model.weights is not None:
+        yield "Effective size:", f"{res.nobs_effective:,.1f} (weighted)"
+    low, high = model.sample.values[[0, -1]]
+    yield "Range:", f"{_place(res, low)} to {_place(res, high)}"
+    if np.isfinite(model.bounds).any():
+        yield "Declared bounds:", " to ".join(_place(res, end) for end in model.bounds)
+    if ties.step:
+        yield "Rounded to:", f"a step of {ties.step:.3g}"
+    if res.atoms:
+        yield "Atoms:", f"{len(res.atoms):,}, with {sum(res.atoms.values()):.1%} of the mass"
+    yield "Log-likelihood:", f"{res.llf:,.2f}"
+
+
+def _map_rows(res: "L1KDEResults") -> Iterator[Row]:
+    transform = res.plan.transform
+    is_mapped = family_of(transform) != Identity()
+    chosen = " (chosen from the data)" if res.plan.family else ""
+    yield "Transformation:", purpose(transform) + chosen
+    if is_mapped:
+        yield "Map:", transform.formula()
+    if isinstance(transform, Reflected):
+        edges = zip(
+            ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
+        )
+        found = [
+            f"{'soft ' * bool(fade)}{side} at {_place(res, at)}"
+            for side, at, fade in edges
+            if isfinite(at)
+        ]
+        yield "Edges:", ", ".join(found) or "none"
+    if res.plan.effective_size >= FEWEST_TO_SPLIT and not np.isnan(res.q[1]):
+        before = f"{res.q[0]:.2f}" if isfinite(res.q[0]) else "infinite (a jump)"
+        changed = is_mapped or not isfinite(res.q[0])
+        yield "Estimated Q:", f"{before} before, {res.q[1]:.2f} after" if changed else before
+    yield "Estimator:", ESTIMATORS[res.degree]
+
+
+def _bandwidth_rows(res: "L1KDEResults") -> Iterator[Row]:
+    selection = res.selection
+    scale = "" if family_of(res.plan.transform) == Identity() else " on the mapped scale"
+    adjusted = "" if res.plan.adjust == 1 else f", times {res.plan.adjust:g}"
+    yield "Kernel:", res.kernel
+    yield "Bandwidth:", f"{number(res.bw)} (the kernel's standard deviation{scale})"
+    yield "Chosen by:", selection.method + adjusted
+    if len(selection.candidates):
+        low, high = selection.candidates[[0, -1]]
+        yield "Candidates:", f"{len(selection.candidates)}, from {low:.3g} to {high:.3g}"
+        yield (
+            "Yatracos distance:",
+            f"{selection.distance:.3g} (sampling noise {selection.noise:.2g})",
+        )
+
+
+def notes(res: "L1KDEResults") -> Iterator[str]:
+    """What the reader should know, and any reason for doubt."""
+    plan, selection = res.plan, res.selection
+    if len(res.atoms) > _MOST_ATOMS:
+        yield f"The table shows the {_MOST_ATOMS} largest atoms."
+    if res.distribution.continuous is None:
+        yield (
+            "The data are discrete, so every value is an atom and there is no density. "
+            "To smooth them as rounded values, turn atoms off."
+        )
+        return
+    yield from selection.notes
+    if FEWEST_TO_SPLIT <= plan.effective_size < 30:
+        yield f"Only {plan.effective_size:.0f} effective observations shape the curve; trust no detail."
+    if selection.distance > max(4 * selection.noise, 0.08):
+        advice = "" if plan.family else " A transformation may help."
+        yield (
+            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
+            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
+        )
+    if plan.ties.repeated:
+        yield "Values are repeated more than rounding explains, so the choices counted each once."
+    if plan.ties.step:
+        yield "The values are rounded, and detail finer than the step cannot be seen."
+    if isinstance(plan.transform, Reflected) and any(plan.transform.fades):
+        yield "A soft edge was guessed from the data: beyond it the density falls fast, but not to 0."
+    if res.model.sample.values[0] >= 0 and (negative := res.cdf(-1e-300)) > 0.01:
+        yield f"No value is negative, but {negative:.1%} of the estimate is. If 0 is a bound, declare it."
+    if res.transform is not None and plan.effective_size >= FEWEST_TO_SPLIT:
+        yield from _worth(*res.q)
+
+
+def _worth(before: float, after: float) -> Iterator[str]:
+    if isfinite(before) and before > 1.02 * after:
+        yield (
+            "Q measures how hard a density is to estimate (a normal one has 1.99). By the theory of "
+            f"plain kernel estimates, the map is worth {(before / after) ** 2.5:,.1f} times the "
+            "sample size."
+        )

@@ -1,0 +1,53 @@
+"""Numbers and maps, put into words."""
+
+from math import floor, isfinite, log10
+
+from pyl1kde.transforms import (
+    Arcsine,
+    Asinh,
+    BoxCox,
+    Extended,
+    Identity,
+    Logit,
+    Probit,
+    Reflected,
+    RuppertWand,
+    ShiftedPower,
+    Transform,
+)
+
+
+def number(value: float, resolution: float = 0.0) -> str:
+    """Four significant digits, or as many more as it takes to show `resolution`."""
+    if value == 0 or not isfinite(value):
+        return f"{abs(value) if value == 0 else value:g}"
+    magnitude = floor(log10(abs(value)))
+    needed = magnitude - floor(log10(resolution)) + 1 if resolution > 0 else 0
+    whole = magnitude + 1 if magnitude < 7 else 0
+    return f"{value:.{min(max(4, needed, whole), 15)}g}"
+
+
+def family_of(transform: Transform) -> Transform:
+    """The map inside any wrappers."""
+    while isinstance(transform, Extended | Reflected):
+        transform = transform.base
+    return transform
+
+
+def purpose(transform: Transform) -> str:
+    """What the map does, as a phrase."""
+    match family_of(transform):
+        case Identity():
+            return "none"
+        case BoxCox(power=power):
+            return "logarithm" if power == 0 else "Box-Cox power"
+        case ShiftedPower(power=power, scale=scale):
+            kind = "logarithm" if power == 0 else "power"
+            return f"shifted {kind}, which draws in the {'right' if scale > 0 else 'left'} tail"
+        case Asinh():
+            return "inverse hyperbolic sine, which draws in both tails"
+        case RuppertWand():
+            return "Ruppert-Wand, which widens the peak"
+        case Arcsine() | Logit() | Probit() as two_sided:
+            return f"{type(two_sided).__name__.lower()}, which stretches both ends"
+    return "given"

@@ -1,0 +1,210 @@
+"""The result of a fit: one distribution, with the record of how it was chosen."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._typing import Floats, Seed
+from pyl1kde.answers.fitted_q import pilot_estimate, q_before_and_after
+from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.data import Data, read_only
+from pyl1kde.estimate.distribution import Distribution
+from pyl1kde.estimate.grid import support_grid
+from pyl1kde.fitting import Plan
+from pyl1kde.options import read_rng
+from pyl1kde.queries import at_points, at_probabilities, draw, labelled
+from pyl1kde.transforms import Identity, Transform
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from pyl1kde.r import CrossValidation
+    from pyl1kde.tables import TextSummary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class L1KDEResults:
+    """A fitted distribution. It is read-only, and can be pickled.
+
+    Methods that take points return a float for a number, a Series for pandas input, and otherwise
+    an array of the same shape. Missing points give NaN.
+
+    Attributes
+    ----------
+    model : L1KDE
+        The data.
+
+    Examples
+    --------
+    >>> from pyl1kde import L1KDE
+    >>> res = L1KDE([0.0, 2.0]).fit(bw=1.0)
+    >>> round(res.pdf(1.0), 3), round(res.cdf(1.0), 3), round(res.ppf(0.5), 3)
+    (0.242, 0.5, 1.0)
+    """
+
+    model: Data
+    plan: Plan
+    distribution: Distribution
+
+    @property
+    def bw(self) -> float:
+        """The kernel's standard deviation, on the transformed scale. It is 0 for discrete data."""
+        return self.plan.bandwidth
+
+    @property
+    def kernel(self) -> str:
+        """The kernel's name."""
+        return self.plan.kernel.name
+
+    @property
+    def transform(self) -> Transform | None:
+        """The map, with any edges, or None if the data were smoothed as they are."""
+        return None if self.plan.transform == Identity() else self.plan.transform
+
+    @property
+    def degree(self) -> int:
+        """0 for the plain kernel estimate, 2 for the local log-quadratic one."""
+        return self.plan.degree
+
+    @property
+    def selection(self) -> Selection:
+        """How the bandwidth was chosen, with the candidates and their distances."""
+        return self.plan.selection
+
+    @property
+    def atoms(self) -> dict[float, float]:
+        """The probability of each point mass, by value. `pdf` describes the rest."""
+        return dict(self.distribution.atoms)
+
+    @property
+    def nobs(self) -> float:
+        """The number of complete rows with a positive weight."""
+        return float(self.model.nobs)
+
+    @property
+    def nobs_effective(self) -> float:
+        """Kish's effective sample size, which is `nobs` if the weights are equal."""
+        return self.model.sample.size
+
+    @property
+    def params(self) -> Any:
+        """The bandwidth, then the map's parameters: a Series if the data came from pandas."""
+        named = {"bw": self.bw} | self.plan.transform.parameters
+        values = np.array(list(named.values()))
+        return values if self.model.row_labels is None else labelled(values, list(named))
+
+    @cached_property
+    def llf(self) -> float:
+        """The log likelihood of the data, with the weights scaled to a mean of 1."""
+        sample = self.model.sample
+        return self.nobs * float(
+            at_points(self.distribution.log_likelihoods, sample.values) @ sample.mass
+        )
+
+    @cached_property
+    def support(self) -> Floats:
+        """An ascending grid that follows the mass. Its steps are not equal."""
+        estimate = self.distribution.continuous
+        return read_only(
+            self.distribution.places.copy() if estimate is None else support_grid(estimate)
+        )
+
+    @cached_property
+    def density(self) -> Floats:
+        """`pdf` at `support`."""
+        return read_only(self.pdf(self.support))
+
+    @cached_property
+    def q(self) -> tuple[float, float]:
+        """The estimated difficulty Q(f) before and after the map, over the range of the data."""
+        pilot = pilot_estimate(self.model.sample, self.plan)
+        return (np.nan, np.nan) if pilot is None else q_before_and_after(pilot, self.model.sample)
+
+    def pdf(self, x: ArrayLike) -> Any:
+        """The density at `x`. Its integral is 1 less the atoms' mass."""
+        return at_points(self.distribution.pdf, x)
+
+    evaluate = pdf
+
+    def logpdf(self, x: ArrayLike) -> Any:
+        """The logarithm of `pdf`, which stays finite where that underflows."""
+        return at_points(self.distribution.logpdf, x)
+
+    def cdf(self, x: ArrayLike) -> Any:
+        """The probability of a value of at most `x`."""
+        return at_points(self.distribution.cdf, x)
+
+    def sf(self, x: ArrayLike) -> Any:
+        """The probability of a value above `x`, accurate also where it is small."""
+        return at_points(self.distribution.sf, x)
+
+    def ppf(self, p: ArrayLike) -> Any:
+        """The least value at which `cdf` reaches `p`."""
+        return at_probabilities(self.distribution.ppf, p)
+
+    def rvs(self, size: int | tuple[int, ...] | None = None, rng: Seed = None) -> Any:
+        """Random draws: one float if `size` is None."""
+        return self.ppf(draw(size, read_rng(rng)))
+
+    def predict(self, exog: Any = None) -> Any:
+        """The density at the data, or at new points. A frame gives them by name or formula."""
+        return self.pdf(self.model.points(exog))
+
+    def summary(self, yname: str | None = None, *, title: str | None = None) -> "TextSummary":
+        """A statsmodels ``Summary`` of the sample, the choices that were made, and any doubts.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> text = L1KDE([0.0, 2.0]).fit(bw=1.0).summary("height").as_text()
+        >>> text.splitlines()[2].split()
+        ['Variable:', 'height']
+        """
+        from pyl1kde.presentation.summary import summarise
+
+        return summarise(self, yname, title)
+
+    def plot(self, ax: "Axes | None" = None, *, rug: bool = True, **style: Any) -> "Axes":
+        """Draw the density and any atoms. `style` goes to Matplotlib's ``plot``."""
+        from pyl1kde.presentation.plots import plot_density
+
+        return plot_density(self, ax, rug, style)
+
+    def plot_diagnostics(self) -> "Figure":
+        """Draw the fit over the data on both scales, and the Yatracos criterion."""
+        from pyl1kde.presentation.plots import plot_diagnostics
+
+        return plot_diagnostics(self)
+
+    def cross_validate(self) -> "CrossValidation":
+        """Check the selectors and kernels against R, on these data. See `pyl1kde.r`."""
+        from pyl1kde.r import cross_validate
+
+        return cross_validate(self)
+
+    def save(self, fname: str | PathLike[str]) -> None:
+        """Write the fit and its data as JSON, which `pyl1kde.load` opens without running code."""
+        from pyl1kde.storage import save
+
+        save(self, fname)
+
+    @staticmethod
+    def load(fname: str | PathLike[str]) -> Any:
+        """The same as `pyl1kde.load`."""
+        from pyl1kde.storage import load
+
+        return load(fname)
+
+    def __str__(self) -> str:
+        return self.summary().as_text()
+
+    def __repr__(self) -> str:
+        return (
+            f"<L1KDEResults of {self.model.endog_names!r}: nobs={self.nobs:.0f}, "
+            f"transform={self.plan.transform.formula()!r}, degree={self.degree}, bw={self.bw:.4g}>"
+        )

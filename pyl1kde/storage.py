@@ -1,0 +1,119 @@
+"""Whole results as versioned plain values, and those as JSON files."""
+
+import json
+from math import isfinite
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyl1kde import exchange
+from pyl1kde.data import Data
+from pyl1kde.exchange import Plain, read_array, read_pair
+from pyl1kde.model import L1KDE
+from pyl1kde.results import L1KDEResults
+
+FORMAT = "pyl1kde"
+VERSION = 1
+
+
+def to_plain(results: Any) -> Plain:
+    """Any kind of result as plain values."""
+    return {"format": FORMAT, "version": VERSION, "kind": "density", **_write_density(results)}
+
+
+def from_plain(plain: Plain) -> Any:
+    """The result that `to_plain` describes."""
+    check_version(plain)
+    return _read_density(plain)
+
+
+def check_version(plain: Plain) -> None:
+    if not isinstance(plain, dict) or plain.get("format") != FORMAT:
+        raise ValueError("this is not a saved pyl1kde fit")
+    if plain["version"] > VERSION:
+        raise ValueError(
+            f"the fit has format version {plain['version']:g}, and this release reads up to "
+            f"{VERSION}; upgrade pyl1kde"
+        )
+
+
+def _write_density(results: L1KDEResults) -> Plain:
+    return {
+        "data": _write_data(results.model),
+        "plan": exchange.write_plan(results.plan),
+        "curve": exchange.write_curve(results.distribution),
+    }
+
+
+def _read_density(plain: Plain) -> L1KDEResults:
+    plan = exchange.read_plan(plain["plan"])
+    distribution = exchange.read_distribution(plain["curve"], plan)
+    return L1KDEResults(_read_data(plain["data"]), plan, distribution)
+
+
+def _write_data(data: Data) -> Plain:
+    return {
+        "name": data.endog_names,
+        "values": data.endog,
+        "weights": np.empty(0) if data.weights is None else data.weights,
+        "labels": [] if data.row_labels is None else list(map(_write_label, data.row_labels)),
+        "dropped": float(data.n_dropped),
+        "bounds": read_array(data.bounds),
+    }
+
+
+def _write_label(label: Any) -> Any:
+    label = label.item() if isinstance(label, np.generic) else label
+    return label if isinstance(label, str | int | float) else str(label)
+
+
+def _read_data(plain: Plain) -> L1KDE:
+    weights = read_array(plain["weights"])
+    model = L1KDE(
+        read_array(plain["values"]),
+        weights=weights if len(weights) else None,
+        bounds=read_pair(plain["bounds"]),
+    )
+    model.endog_names, model.n_dropped = str(plain["name"]), int(plain["dropped"])
+    if len(plain["labels"]):
+        import pandas as pd
+
+        model.row_labels = pd.Index(plain["labels"])
+    return model
+
+
+def _as_json(value: Any) -> Any:
+    """JSON has no infinity and no NaN, so those are written as text."""
+    if isinstance(value, dict):
+        return {key: _as_json(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist())
+    if isinstance(value, list):
+        return [_as_json(item) for item in value]
+    return str(value) if isinstance(value, float) and not isfinite(value) else value
+
+
+def save(results: Any, fname: str | PathLike[str]) -> None:
+    """Write any kind of result to a JSON file."""
+    Path(fname).write_text(json.dumps(_as_json(to_plain(results))), encoding="ascii")
+
+
+def load(fname: str | PathLike[str]) -> Any:
+    """Open a fit that ``save`` wrote, in this release or an earlier one. No code is run.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     L1KDE([0.0, 2.0]).fit(bw=1.0).save(f"{folder}/fit.json")
+    ...     load(f"{folder}/fit.json").bw
+    1.0
+    """
+    content = Path(fname).read_bytes()
+    try:
+        return from_plain(json.loads(content))
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        reason = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise ValueError(f"{fname} cannot be opened as a pyl1kde fit: {reason}") from error

@@ -1,0 +1,173 @@
+"""What tied values mean: point masses, rounding, or rows that were repeated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Interval, Ints, Mask
+from pyl1kde.sample import Sample
+
+AtomRule = Literal["auto", "all"] | Sequence[float]
+
+_LEAST_ATOM_COUNT = 5
+# Fewer ties than this share of the rows cannot sway a selector.
+_NEGLIGIBLE_SHARE = 0.03
+_POINTS_PER_STEP = 8
+
+
+@dataclass(frozen=True)
+class Ties:
+    """A reading of a sample's ties.
+
+    Attributes
+    ----------
+    atoms : dict
+        The probability of each point mass, by value.
+    step : float
+        The step to which the other values were rounded, or 0.
+    repeated : bool
+        Whether more of them are tied than rounding explains.
+    """
+
+    atoms: dict[float, float] = field(default_factory=dict)
+    step: float = 0.0
+    repeated: bool = False
+
+
+def read_ties(
+    sample: Sample, rule: AtomRule, bounds: Interval
+) -> tuple[Ties, Sample | None, Sample | None]:
+    """Set the atoms aside, and undo the other ties.
+
+    Returns the reading, the sample less its atoms, and a stand-in for that sample which behaves
+    as independent draws from a density. Both are None if every value is an atom.
+    """
+    starts = _run_starts(sample)
+    if starts is None:
+        if isinstance(rule, str) and rule == "auto":
+            return Ties(), sample, sample
+        starts = np.arange(len(sample))
+    rows = np.add.reduceat(sample.multiplicity, starts)
+    mass = np.add.reduceat(sample.mass, starts)
+    values = sample.values[starts]
+
+    spikes = _spikes(rows)
+    is_atom = _atoms(values, rows, spikes, rule)
+    atoms = dict(zip(values[is_atom].tolist(), mass[is_atom].tolist(), strict=True))
+    if is_atom.all():
+        return Ties(atoms), None, None
+    if atoms:
+        sample = sample.subset(~is_atom.repeat(np.diff(starts, append=len(sample))))
+        values, rows, mass, spikes = (column[~is_atom] for column in (values, rows, mass, spikes))
+
+    # A spike that is not taken as an atom counts once, so that it cannot decide the bandwidth.
+    mass, rows = np.where(spikes, mass / rows, mass), np.where(spikes, 1, rows)
+    mass /= mass.sum()
+    if len(values) == len(sample) and sample.counts is None:
+        return Ties(atoms), sample, sample
+    if 1 - len(values) / rows.sum() < _NEGLIGIBLE_SHARE:
+        return Ties(atoms), sample, Sample(values, mass)
+
+    step = _recording_step(values)
+    if not step or _overtied(values, rows, step):
+        return Ties(atoms, step, repeated=True), sample, Sample(values, mass)
+    # Unequal weights leave fewer effective observations than rows.
+    efficiency = 1.0 if spikes.any() else sample.size / sample.multiplicity.sum()
+    counts = np.maximum(np.rint(rows * efficiency), 1).astype(np.intp)
+    return Ties(atoms, step), sample, _spread(Sample(values, mass, counts), step, bounds)
+
+
+def _run_starts(sample: Sample) -> Ints | None:
+    """Where each distinct value first occurs, or None if no value occurs twice.
+
+    Values that differ by round-off alone, as 0.1 + 0.2 and 0.3 do, count as one.
+    """
+    values = sample.values
+    low, high = sample.quantile([0.25, 0.75])
+    gaps = values[1:] - values[:-1]
+    tied = gaps <= 1e-12 * (high - low)
+    if not tied.any() and sample.counts is None:
+        return None
+    tied[tied] = gaps[tied] <= 1e-12 * np.abs(values[1:][tied])
+    return np.flatnonzero(np.concatenate([[True], ~tied]))
+
+
+def _spikes(rows: Ints) -> Mask:
+    """Mark the values that occur far more often than their neighbours."""
+    spikes = np.zeros(len(rows), bool)
+    suspects = np.flatnonzero(rows >= _LEAST_ATOM_COUNT)
+    around = np.pad(rows, 3, constant_values=1)[suspects[:, None] + [0, 1, 2, 4, 5, 6]]
+    # The second largest, since a spike may have another beside it.
+    usual = np.sort(around, axis=1)[:, -2]
+    # Chance ties have a tail no heavier than geometric, at the rate at which other values tie.
+    rate = np.clip((np.count_nonzero(rows > 1) - 1) / len(rows), 1e-9, 1 - 1e-9)
+    chance = np.minimum(np.log(1000 * len(rows)) / -np.log(rate), 5 * np.sqrt(rows[suspects]))
+    spikes[suspects] = rows[suspects] > 3 * usual + chance
+    return spikes
+
+
+def _atoms(values: Floats, rows: Ints, spikes: Mask, rule: AtomRule) -> Mask:
+    """Mark the atoms. A single value left over is one too, since it has no density."""
+    everything = np.ones(len(values), bool)
+    if not isinstance(rule, str):
+        if absent := sorted(set(rule) - set(values[np.isin(values, rule)])):
+            raise ValueError(f"atoms must be values of the data, and {absent[0]!r} is not")
+        named = np.isin(values, rule)
+        return named if np.count_nonzero(~named) > 1 else everything
+    if rule == "all" or np.count_nonzero(~spikes) < 2:
+        return everything
+    return everything if _discrete(values[~spikes], rows[~spikes], spikes.any()) else spikes
+
+
+def _discrete(values: Floats, rows: Ints, beside_spikes: bool) -> bool:
+    """Whether the values are too few, or one of them too common, to be a rounded density."""
+    n, most = rows.sum(), rows.max()
+    if len(values) <= 8 and np.median(rows) >= _LEAST_ATOM_COUNT:
+        return True
+    over_a_fifth = most > n / 5 + 0.8 * np.sqrt(n)
+    tied = most >= (2 if beside_spikes else _LEAST_ATOM_COUNT)
+    return bool(over_a_fifth and tied and _recording_step(values))
+
+
+def _recording_step(values: Floats) -> float:
+    """The step of the lattice on which the distinct values lie, or 0.
+
+    The lattice need not be exact: seconds written as minutes to three decimals still have one.
+    """
+    gaps = values[1:] - values[:-1]
+    gaps = np.sort(gaps[:: len(gaps) // 4096 + 1])
+    for trial in gaps[(np.array([0.5, 0.25, 0.1, 0.0]) * len(gaps)).astype(np.intp)]:
+        multiples = gaps[gaps < 4.5 * trial] / trial
+        whole = np.maximum(np.rint(multiples), 1)
+        # A few gaps fit a loose lattice by chance, but not an exact one.
+        fits = np.abs(multiples - whole) < (0.15 if len(multiples) >= 20 else 1e-4)
+        if fits.mean() >= 0.85 and fits.sum() >= min(3, len(gaps)):
+            return float(trial * multiples[fits].sum() / whole[fits].sum())
+    return 0.0
+
+
+def _overtied(values: Floats, rows: Ints, step: float) -> bool:
+    """Whether pairs on one value far outnumber pairs one step apart, which rounding matches."""
+    counts = rows.astype(float)
+    same = counts @ (counts - 1)
+    adjacent = (counts[1:] * counts[:-1]) @ (values[1:] - values[:-1] < 1.5 * step)
+    # Large counts differ because the density does; repetition hides in small ones.
+    return bool(counts.mean() < 20 and same > 1.5 * adjacent + 4 * np.sqrt(same))
+
+
+def _spread(distinct: Sample, step: float, bounds: Interval) -> Sample:
+    """Share each value's observations evenly over the interval that was rounded to it."""
+    values, counts = distinct.values, distinct.multiplicity
+    halves = np.minimum(values[1:] - values[:-1], step) / 2
+    low = np.maximum(values - np.append(step / 2, halves), bounds[0])
+    high = np.minimum(values + np.append(halves, step / 2), bounds[1])
+
+    parts = np.minimum(counts, _POINTS_PER_STEP)
+    owner = np.arange(len(values)).repeat(parts)
+    place = np.arange(len(owner)) - (np.cumsum(parts) - parts)[owner]
+    total, parts = counts[owner], parts[owner]
+    before, through = total * place // parts, total * (place + 1) // parts
+    points = low[owner] + (high - low)[owner] * (before + through) / (2 * total)
+    return Sample(points, distinct.mass[owner] * (through - before) / total, through - before)
