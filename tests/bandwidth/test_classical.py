@@ -163,7 +163,7 @@ def test_a_million_values_with_an_outlier():
 
 @pytest.mark.parametrize(
     ("separation", "expected"),
-    # A normal density's best L1 bandwidth is 1.0296 n^(-1/5). Two far copies each have n / 2 points.
+    # A normal density's best L1 bandwidth is 1.0296 n^(-1/5). Far copies have n / 2 points each.
     [(0, 1.0296), (20, 1.0296 * 2**0.2)],
 )
 def test_l1_plug_in_approaches_the_best_bandwidth(separation, expected):

@@ -1,0 +1,222 @@
+"""Run our bandwidth rules and kernel estimates beside R's, on the user's own data."""
+
+from collections.abc import Iterator
+from math import nan, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._typing import Floats, Seed
+from pyl1kde.bandwidth.classical import INFLATED, select
+from pyl1kde.bandwidth.paper import yatracos_distances
+from pyl1kde.bandwidth.scale import inflation
+from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.inputs import read_sample
+from pyl1kde.kernels import GAUSSIAN, get_kernel
+from pyl1kde.model import L1KDE
+from pyl1kde.options import read_rng
+from pyl1kde.r import session
+from pyl1kde.r.agreement import Agreement
+from pyl1kde.r.references import CURVES, SELECTORS, Reference
+from pyl1kde.results import L1KDEResults
+from pyl1kde.rules import bw_yatracos
+
+_RULES = (*SELECTORS, "l1", "yatracos")
+_SPLITS = 4
+# The spacing, in bandwidths, at which our rectangular estimate is tabulated.
+_OUR_CELL = 1 / 512
+
+
+def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
+    """Check the bandwidth rules and kernel estimates against R, and score the rules on `x`.
+
+    R runs live. It is asked twice for each number: with its defaults, and with its bins and
+    tolerances refined to convergence. The verdict rests on the second.
+
+    Parameters
+    ----------
+    x : array_like or L1KDEResults
+        One column of finite values, or a fit whose data to use. R's rules take no weights or
+        bounds, so a fit's are left out.
+    rng : int, Generator or None
+        The source of the splits into training and held-out halves.
+
+    Returns
+    -------
+    Agreement
+        With ``summary()``, ``plot()`` and the frames ``frame`` and ``kernels``.
+
+    Raises
+    ------
+    RUnavailableError
+        If R, its package ks or rpy2 is missing. The message says what to install.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).lognormal(size=200)
+    >>> cross_validate(x).frame.loc["SJ-ste", "verdict"]  # doctest: +SKIP
+    'agrees'
+    """
+    import pandas as pd
+
+    fitted = isinstance(x, L1KDEResults)
+    values = read_sample(x.model.endog if isinstance(x, L1KDEResults) else x).values
+    generator = read_rng(rng)
+    versions = session.versions()
+
+    frame = pd.DataFrame([_selector_row(rule, values) for rule in _RULES]).set_index("selector")
+    frame.insert(frame.columns.get_loc("note"), "distance", _held_out(values, generator))
+
+    h = frame.loc["nrd0", "ours"]
+    points = _points(values, h)
+    rows, curves = zip(*_kernel_rows(values, points, h), strict=True)
+    return Agreement(
+        nobs=len(values),
+        versions=versions,
+        frame=frame,
+        kernels=pd.DataFrame(rows).set_index(["kernel", "reference"]),
+        curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
+        bw=float(h),
+        noise=0.5 / sqrt(len(values) // 2),
+        notes=tuple(_cautions(values, fitted)),
+    )
+
+
+def _select(rule: str, x: Floats) -> Selection:
+    """A rule's choice; NaN, with the reason as a note, if it has none."""
+    try:
+        if rule == "yatracos":
+            return Selection(bw_yatracos(x), rule)
+        return select(rule, read_sample(x), GAUSSIAN)
+    except ValueError as error:
+        return Selection(nan, rule, notes=(f"No value: {error}.",))
+
+
+def _selector_row(rule: str, x: Floats) -> dict[str, Any]:
+    ours = _select(rule, x)
+    row = {"selector": rule, "ours": ours.bandwidth, "r_default": nan, "r_converged": nan}
+    row |= {"gap": nan, "tolerance": nan, "verdict": "not in R"}
+    row |= {"note": " ".join(ours.notes), "r_messages": ()}
+    if rule not in SELECTORS:
+        return row
+    reference = SELECTORS[rule]
+    replies = reference.run(x)
+    default, converged = (_answer(reply) for reply in replies)
+    # bw.nrd gives 0 where it has no answer.
+    gap = ours.bandwidth / converged[0] - 1 if converged[0] > 0 else nan
+    verdict = _verdict(reference, replies[1], gap, float(np.ptp(x)) / ours.bandwidth)
+    if np.isnan(ours.bandwidth):
+        verdict = "fails here" if converged[0] > 0 else "both fail"
+    return row | {
+        "r_default": default[0],
+        "r_converged": converged[0],
+        "gap": gap,
+        "tolerance": reference.tolerance,
+        "verdict": verdict,
+        "r_messages": tuple(_messages(reference, *replies)),
+    }
+
+
+def _kernel_rows(
+    x: Floats, points: Floats, h: float
+) -> Iterator[tuple[dict[str, Any], dict[str, Floats]]]:
+    """For each kernel and reference, the row that compares the curves, and the curves."""
+    model = L1KDE(x)
+    for kernel, reference in CURVES:
+        ours = np.asarray(model.fit(bw=h, kernel=kernel).pdf(points))
+        replies = reference.run(x, points, h, kernel)
+        default, converged = (_answer(reply) for reply in replies)
+        # R's grid reaches 7 bandwidths past the data.
+        span = float(np.ptp(x)) / h + 14
+        cell = max(span / reference.bins, _OUR_CELL)
+        # On a coarse grid the allowance would excuse anything.
+        slack = _jumps(x, points, h, cell) if kernel == "rectangular" and cell < 0.01 else 0
+        gap = np.max(np.abs(ours - converged) - slack) / ours.max()
+        row = {
+            "kernel": kernel,
+            "reference": reference.name,
+            "default_gap": np.max(np.abs(ours - default)) / ours.max(),
+            "gap": gap,
+            "tolerance": reference.tolerance,
+            "verdict": _verdict(reference, replies[1], gap, span),
+            "r_messages": tuple(_messages(reference, *replies)),
+        }
+        yield row, {"ours": ours, "r_default": default, "r_converged": converged}
+
+
+def _points(x: Floats, h: float) -> Floats:
+    """Where to compare curves: across the range, and also where the data are dense."""
+    low, high = np.quantile(x, [0.05, 0.95])
+    bulk = np.linspace(low - 3 * h, high + 3 * h, 384)
+    return np.union1d(bulk, np.linspace(x[0] - 3 * h, x[-1] + 3 * h, 128))
+
+
+def _jumps(x: Floats, points: Floats, h: float, cell: float) -> Floats:
+    """The rectangular estimate's jumps within two cells, which a grid cannot place."""
+    half = get_kernel("rectangular").half_width * h
+    edges = points + np.array([[-half], [half]])
+    near = np.searchsorted(x, edges + 2 * cell * h) - np.searchsorted(x, edges - 2 * cell * h)
+    return np.asarray(near.sum(axis=0) / (2 * half * len(x)))
+
+
+def _answer(reply: session.Reply | None) -> Floats:
+    """R's numbers, or one NaN."""
+    return np.array([nan]) if reply is None or reply.error else reply.values
+
+
+def _verdict(reference: Reference, reply: session.Reply | None, gap: float, span: float) -> str:
+    """Judge a gap from converged R, for data that span `span` bandwidths."""
+    if reply is None:
+        return "skipped"
+    if np.isnan(gap):
+        return "fails in R"
+    if abs(gap) <= reference.tolerance:
+        return "agrees"
+    # Binning moves a point by up to one bin, which can explain a gap of that many bandwidths.
+    return "unresolved" if min(abs(gap), 1) <= span / reference.bins else "differs"
+
+
+def _messages(
+    reference: Reference, default: session.Reply, converged: session.Reply | None
+) -> Iterator[str]:
+    first = _conditions(default)
+    second = (
+        [f"was skipped, being slow above n = {reference.limit:,.0f}"]
+        if converged is None
+        else _conditions(converged)
+    )
+    for text in first:
+        yield f"call {text}" if text in second else f"default call {text}"
+    yield from (f"converged call {text}" for text in second if text not in first)
+
+
+def _conditions(reply: session.Reply) -> list[str]:
+    failure = [f"failed: {reply.error}"] if reply.error else []
+    return [f"warned: {warning}" for warning in reply.warnings] + failure
+
+
+def _held_out(x: Floats, rng: np.random.Generator) -> Floats:
+    """Each rule's Yatracos distance from one half, when it has seen only the other."""
+    distances = np.full((_SPLITS, len(_RULES)), nan)
+    for split in distances:
+        held = rng.permutation(len(x)) < len(x) // 2
+        chosen = np.array([_select(rule, x[~held]).bandwidth for rule in _RULES])
+        if (found := np.isfinite(chosen)).any():
+            split[found] = yatracos_distances(x[~held], x[held], chosen[found])
+    return np.asarray(distances.mean(axis=0))
+
+
+def _cautions(x: Floats, fitted: bool) -> Iterator[str]:
+    if fitted:
+        yield "These are plain estimates from the fit's data, without its map, bounds or weights."
+    if inflation(read_sample(x)) > INFLATED:
+        yield (
+            "Outliers dominate the standard deviation. Where ucv or bcv stopped at an end of R's "
+            "default range, both we and converged R searched again in a range set by the quartiles."
+        )
+    if (tied := 1 - len(np.unique(x)) / len(x)) > 0.1:
+        yield (
+            f"{tied:.0%} of the values repeat another. Ties held out reward a bandwidth for "
+            "reproducing them, so distrust a small distance at a very small bandwidth."
+        )

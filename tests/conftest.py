@@ -1,0 +1,33 @@
+"""Fixtures shared by the whole suite."""
+
+import os
+
+import pytest
+
+from pyl1kde.r import session
+
+
+@pytest.fixture(scope="session")
+def live_r():
+    """The embedded R. Without it a test is skipped, except under CI, where it fails."""
+    try:
+        session.versions()
+    except session.RUnavailableError as error:
+        reason = str(error).splitlines()[0]
+    else:
+        return session
+    if os.environ.get("CI"):
+        pytest.fail(f"CI must run the tests that need R. {reason}", pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def r_data(live_r):
+    """A function that loads one of R's data sets, such as "datasets::precip"."""
+
+    def load(expression):
+        reply = live_r.call(f"function() {expression}")
+        assert not reply.error
+        return reply.values
+
+    return load

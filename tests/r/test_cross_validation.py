@@ -1,0 +1,102 @@
+"""cross_validate against a live R."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from pyl1kde import L1KDE
+from pyl1kde.r import cross_validate, cross_validation
+from pyl1kde.r.references import SELECTORS
+
+IN_R = list(SELECTORS)
+
+
+@pytest.fixture(scope="module")
+def faithful(r_data):
+    return cross_validate(r_data("datasets::faithful$eruptions"))
+
+
+def test_everything_agrees_on_faithful(faithful):
+    frame = faithful.frame
+    assert set(frame.verdict[IN_R]) == set(faithful.kernels.verdict) == {"agrees"}
+    assert list(frame.verdict[["l1", "yatracos"]]) == ["not in R"] * 2
+    assert len(faithful.kernels) == 8
+    assert frame.r_converged["SJ-ste"] == pytest.approx(0.139683, rel=1e-5)
+    assert frame.r_default["SJ-ste"] == pytest.approx(0.140044, rel=1e-5)
+    # The rules of thumb blur the two modes, and the held-out half shows it.
+    assert frame.distance["hns"] > 1.3 * frame.distance[["SJ-ste", "yatracos"]].max()
+
+
+def test_summary_and_plot(faithful, live_r):
+    text = str(faithful.summary())
+    assert f"ks {live_r.versions()['ks']}" in text
+    line = next(line for line in text.splitlines() if line.startswith("SJ-ste"))
+    assert line.split()[1:4] == ["0.13968", "0.14004", "0.13968"]
+    assert repr(pickle.loads(pickle.dumps(faithful))) == text
+
+    widths, distances, _ = faithful.plot(Figure()).axes
+    np.testing.assert_array_equal(widths.lines[0].get_xdata(), faithful.frame.ours)
+    assert [bar.get_width() for bar in distances.patches] == list(faithful.frame.distance)
+
+
+def test_a_fit_stands_for_its_data_in_any_order(live_r):
+    x = np.random.default_rng(0).normal(size=40)
+    from_fit, from_data = cross_validate(L1KDE(pd.Series(x)).fit()), cross_validate(x[::-1])
+    pd.testing.assert_frame_equal(from_fit.frame, from_data.frame)
+
+
+def test_an_outlier_breaks_rs_default_and_not_ours(live_r):
+    result = cross_validate(np.r_[np.random.default_rng(0).normal(size=300), 1e4])
+    row = result.frame.loc["SJ-ste"]
+    assert row.r_default < row.ours / 10
+    assert abs(row.gap) < 0.01
+    assert "differs" not in {*result.frame.verdict, *result.kernels.verdict}
+    assert result.kernels.verdict["gaussian", "ks::kde"] == "agrees"
+    assert any("ucv" in text and "default call warned" in text for text in result.warnings)
+
+
+def test_a_failure_in_r_is_a_row(live_r):
+    result = cross_validate(np.r_[np.full(90, 6.0), np.random.default_rng(0).normal(6, 2, 10)])
+    assert set(result.frame.verdict[["nrd", "SJ-ste", "hpi"]]) == {"both fail"}
+    assert result.frame.verdict["nrd0"] == "agrees"
+    assert "too sparse" in " ".join(result.warnings)
+    assert "interquartile range" in " ".join(str(result).split())
+
+
+def test_slow_calls_are_skipped_with_the_reason(live_r):
+    result = cross_validate(np.random.default_rng(0).normal(size=20_001))
+    assert set(result.frame.verdict[["ucv", "SJ-ste", "hscv"]]) == {"skipped"}
+    assert result.frame.verdict["hpi"] == "agrees"
+    assert result.frame.r_default[IN_R].notna().all()
+    assert any("skipped" in text and "n = 1,000" in text for text in result.warnings)
+
+
+def test_another_rule_in_r_is_seen_to_differ(live_r, monkeypatch):
+    other = replace(SELECTORS["SJ-ste"], converged=SELECTORS["SJ-dpi"].converged)
+    monkeypatch.setitem(SELECTORS, "SJ-ste", other)
+    result = cross_validate(np.random.default_rng(0).normal(size=40))
+    assert result.frame.verdict["SJ-ste"] == "differs"
+
+
+def test_rules_never_see_the_half_that_scores_them(monkeypatch):
+    seen = []
+
+    def spy(train, holdout, bandwidths):
+        seen.append(train)
+        assert not set(train) & set(holdout)
+        assert bandwidths[0] == L1KDE(train).fit(bw="nrd0").bw
+        return bandwidths
+
+    monkeypatch.setattr(cross_validation, "yatracos_distances", spy)
+    rng = np.random.default_rng(0)
+    cross_validation._held_out(np.sort(rng.normal(size=100)), rng)
+    assert len({tuple(train) for train in seen}) == 4
+
+
+def test_bad_data_are_refused_before_r_starts():
+    with pytest.raises(ValueError, match="missing"):
+        cross_validate([1.0, 2.0, np.nan])
