@@ -10,6 +10,7 @@ Examples
 
 from pyl1kde import adapters, transforms
 from pyl1kde.bandwidth.paper import MinimumDistance, yatracos_distances
+from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.kernels import KERNELS
 from pyl1kde.model import L1KDE
 from pyl1kde.results import L1KDEResults
@@ -36,6 +37,8 @@ __all__ = [
     "KERNELS",
     "L1KDE",
     "BandwidthWarning",
+    "GroupWarning",
+    "GroupedResults",
     "L1KDEResults",
     "MinimumDistance",
     "adapters",

@@ -1,7 +1,7 @@
 """Checks at the public edge: users' containers in, clean float arrays out."""
 
 import sys
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,20 @@ def as_positive(value: Any, name: str) -> float:
     if not 0 < float(value) < np.inf:
         raise ValueError(f"{name} must be positive and finite; got {value!r}")
     return float(value)
+
+
+def as_share(value: Any, name: str) -> float:
+    """Read one number strictly between 0 and 1."""
+    if not (isinstance(value, Real) and 0 < float(value) < 1):
+        raise ValueError(f"{name} must lie strictly between 0 and 1; got {value!r}")
+    return float(value)
+
+
+def as_count(value: Any, name: str, least: int) -> int:
+    """Read one whole number."""
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}")
+    return int(value)
 
 
 def as_weights(weights: Any, data: Any, rows: int) -> Floats | None:

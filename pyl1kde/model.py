@@ -1,7 +1,8 @@
 """The model: data with their weights, bounds and labels, ready to be fitted."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+import warnings
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +10,15 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import Seed
 from pyl1kde.data import Data
 from pyl1kde.fitting import Bandwidth, carry_out, make_plan
-from pyl1kde.options import read_options, read_rng
+from pyl1kde.groups import GroupedResults, GroupWarning
+from pyl1kde.inputs import as_column, complete_rows
+from pyl1kde.options import read_bounds, read_options, read_rng
+from pyl1kde.progress import progress
 from pyl1kde.results import L1KDEResults
 from pyl1kde.transforms import Transform
+
+if TYPE_CHECKING:
+    from pyl1kde.formulas import Columns
 
 
 class L1KDE(Data):
@@ -46,8 +53,10 @@ class L1KDE(Data):
         weights: ArrayLike | str | None = None,
         bounds: tuple[float | None, float | None] | None = None,
         missing: Literal["raise", "drop"] = "drop",
-    ) -> "L1KDE":
+    ) -> "L1KDE | GroupedL1KDE":
         """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
+
+        ``"income ~ region"`` makes a model whose ``fit`` fits each region.
 
         Parameters
         ----------
@@ -73,6 +82,8 @@ class L1KDE(Data):
         from pyl1kde.formulas import evaluate
 
         columns = evaluate(formula, data, subset, weights, capture_context(1))
+        if columns.groups is not None:
+            return GroupedL1KDE(columns, bounds, missing)
         model = cls(columns.endog, weights=columns.weights, bounds=bounds, missing=missing)
         model.terms = columns.terms
         return model
@@ -136,3 +147,57 @@ class L1KDE(Data):
         )
         plan, rest = make_plan(self.sample, options, read_rng(rng))
         return L1KDEResults(self, plan, carry_out(plan, rest))
+
+
+class GroupedL1KDE:
+    """One variable split into groups, as ``L1KDE.from_formula("income ~ region", data)`` makes it.
+
+    Attributes
+    ----------
+    models : dict
+        The model of each group that has enough data for one.
+    failures : dict
+        What is wrong with each other group.
+    """
+
+    def __init__(self, columns: "Columns", bounds: Any, missing: Literal["raise", "drop"]) -> None:
+        endog, groups, weights = columns.endog, columns.groups, columns.weights
+        assert groups is not None
+        values = as_column(endog, "endog")
+        complete = complete_rows(
+            values, None if weights is None else weights.to_numpy(), missing, "endog"
+        )
+        keep = groups.notna().all(axis=1).to_numpy()
+        if missing == "raise" and not keep.all():
+            raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
+        keep = keep if complete is None else keep & complete
+        read_bounds(bounds, np.sort(values[keep]), "endog")
+
+        self.endog_names, self.group_names = str(endog.columns[0]), ", ".join(groups.columns)
+        self.n_dropped = int(np.count_nonzero(~keep))
+        self.models: dict[Hashable, L1KDE] = {}
+        self.failures: dict[Hashable, str] = {}
+        for key, members in groups.reset_index(drop=True).groupby(list(groups), observed=True):
+            plain = tuple(part.item() if isinstance(part, np.generic) else part for part in key)
+            group, rows = plain if len(key) > 1 else plain[0], members.index[keep[members.index]]
+            try:
+                part = None if weights is None else weights.iloc[rows]
+                self.models[group] = L1KDE(endog.iloc[rows], weights=part, bounds=bounds)
+            except ValueError as error:
+                self.failures[group] = str(error)
+
+    def fit(self, **options: Any) -> GroupedResults:
+        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted."""
+        fits, failures = {}, dict(self.failures)
+        for group in progress(self.models, "Fitting groups"):
+            try:
+                fits[group] = self.models[group].fit(**options)
+            except ValueError as error:
+                failures[group] = str(error)
+        if not fits:
+            raise ValueError(
+                f"no group could be fitted: {next(iter(failures.values()), 'no rows')}"
+            )
+        for group, reason in failures.items():
+            warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
+        return GroupedResults(fits, failures, self.endog_names, self.group_names, self.n_dropped)

@@ -11,6 +11,12 @@ from pyl1kde.inputs import as_column, as_floats, is_pandas
 _BATCH = 2**14
 
 
+def frame(rows: Floats, columns: list[str]) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=columns)
+
+
 def labelled(values: Floats, index: Any, name: object = None) -> Any:
     import pandas as pd
 

@@ -3,20 +3,25 @@
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats, Seed
+from pyl1kde.answers import moments, shape
+from pyl1kde.answers.bands import Bands
+from pyl1kde.answers.distance import l1_distance, permutation_pvalue
 from pyl1kde.answers.fitted_q import pilot_estimate, q_before_and_after
 from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.data import Data, read_only
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.grid import support_grid
 from pyl1kde.fitting import Plan
+from pyl1kde.inputs import as_column, as_count, as_share, is_pandas
 from pyl1kde.options import read_rng
-from pyl1kde.queries import at_points, at_probabilities, draw, labelled
+from pyl1kde.prediction import Prediction
+from pyl1kde.queries import at_points, at_probabilities, draw, frame, labelled
 from pyl1kde.transforms import Identity, Transform
 
 if TYPE_CHECKING:
@@ -25,6 +30,14 @@ if TYPE_CHECKING:
 
     from pyl1kde.r import CrossValidation
     from pyl1kde.tables import TextSummary
+
+
+class Comparison(NamedTuple):
+    """How far apart two fits are, and how often chance alone parts two samples as far."""
+
+    distance: float
+    total_variation: float
+    pvalue: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,9 +134,28 @@ class L1KDEResults:
 
     @cached_property
     def q(self) -> tuple[float, float]:
-        """The estimated difficulty Q(f) before and after the map, over the range of the data."""
+        """The estimated difficulty Q(f) before and after the map, as far as the data show it."""
         pilot = pilot_estimate(self.model.sample, self.plan)
-        return (np.nan, np.nan) if pilot is None else q_before_and_after(pilot, self.model.sample)
+        return (np.nan, np.nan) if pilot is None else q_before_and_after(pilot)
+
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        return moments.mean_and_variance(self.distribution)
+
+    @property
+    def mean(self) -> float:
+        """The mean of the fitted distribution."""
+        return self._moments[0]
+
+    @property
+    def var(self) -> float:
+        """The variance of the fitted distribution, which includes the smoothing."""
+        return self._moments[1]
+
+    @property
+    def entropy(self) -> float:
+        """The entropy in nats: differential for the density, plus Shannon's for any atoms."""
+        return moments.entropy(self.distribution)
 
     def pdf(self, x: ArrayLike) -> Any:
         """The density at `x`. Its integral is 1 less the atoms' mass."""
@@ -155,6 +187,53 @@ class L1KDEResults:
         """The density at the data, or at new points. A frame gives them by name or formula."""
         return self.pdf(self.model.points(exog))
 
+    def get_prediction(
+        self, exog: Any = None, *, resamples: int = 200, rng: Seed = 0
+    ) -> Prediction:
+        """`predict`, with bootstrap bands in the result's ``summary_frame()``.
+
+        The bands hold the map and bandwidth fixed, and so leave out smoothing bias.
+        """
+        if self.distribution.continuous is None:
+            raise ValueError("the data are discrete, so there is no density to put bands on")
+        points = self.model.points(exog)
+        x = as_column(points if np.ndim(points) else [points], "exog").copy()
+        count = as_count(resamples, "resamples", 20)
+        bands = Bands.resample(self.model.sample, self.plan, count, read_rng(rng))
+        return Prediction(x, self.pdf(x), points.index if is_pandas(points) else None, bands)
+
+    def modes(self, *, least_excess: float = 0.005) -> Any:
+        """A frame of the density's modes, each with its mass and the valleys that bound it.
+
+        A bump counts if it rises above the higher of its valleys by `least_excess` of the
+        continuous mass, and by more than one observation's worth.
+        """
+        lone_point = min(1.5 / max(self.plan.effective_size, 1), 0.1)
+        rows = shape.modes(
+            self.distribution, max(as_share(least_excess, "least_excess"), lone_point)
+        )
+        return frame(rows, ["location", "density", "mass", "lower", "upper"])
+
+    def hdr(self, level: float = 0.95) -> Any:
+        """The highest-density region of probability `level`, as a frame of intervals."""
+        rows = shape.highest_density_region(self.distribution, as_share(level, "level"))
+        return frame(rows, ["lower", "upper", "mass"])
+
+    def distance(self, other: "L1KDEResults") -> float:
+        """The L1 distance to another fit, from 0 to 2. Half of it is the total variation."""
+        if not isinstance(other, L1KDEResults):
+            raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")
+        return l1_distance(self.distribution, other.distribution)
+
+    def compare(
+        self, other: "L1KDEResults", *, permutations: int = 999, rng: Seed = 0
+    ) -> Comparison:
+        """The distance to another fit, and a permutation test that the samples share a source."""
+        distance = self.distance(other)
+        samples = self.model.sample, other.model.sample
+        count = as_count(permutations, "permutations", 1)
+        return Comparison(distance, distance / 2, permutation_pvalue(samples, count, read_rng(rng)))
+
     def summary(self, yname: str | None = None, *, title: str | None = None) -> "TextSummary":
         """A statsmodels ``Summary`` of the sample, the choices that were made, and any doubts.
 
@@ -169,15 +248,20 @@ class L1KDEResults:
 
         return summarise(self, yname, title)
 
-    def plot(self, ax: "Axes | None" = None, *, rug: bool = True, **style: Any) -> "Axes":
-        """Draw the density and any atoms. `style` goes to Matplotlib's ``plot``."""
+    def plot(
+        self, ax: "Axes | None" = None, *, band: str | None = None, rug: bool = True, **style: Any
+    ) -> "Axes":
+        """Draw the density and any atoms, with a 95% "pointwise" or "simultaneous" `band`.
+
+        `style` goes to Matplotlib's ``plot``.
+        """
         from pyl1kde.presentation.plots import plot_density
 
-        return plot_density(self, ax, rug, style)
+        return plot_density(self, ax, band, rug, style)
 
     def plot_diagnostics(self) -> "Figure":
         """Draw the fit over the data on both scales, and the Yatracos criterion."""
-        from pyl1kde.presentation.plots import plot_diagnostics
+        from pyl1kde.presentation.diagnostics import plot_diagnostics
 
         return plot_diagnostics(self)
 

@@ -1,5 +1,6 @@
 """The sorted sample that all the numerics work on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -83,7 +84,7 @@ class Sample:
             rank = (level * len(self)).astype(np.intp)
         else:
             rank = np.searchsorted(self._cumulative, level)
-        return np.minimum(rank, len(self) - 1)
+        return np.asarray(np.minimum(rank, len(self) - 1))
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The least points at which the distribution function reaches `p`."""
@@ -98,6 +99,11 @@ class Sample:
         weights = None if self.weights is None else self.weights[keep] / self.weights[keep].sum()
         counts = None if self.counts is None else self.counts[keep]
         return Sample(self.values[keep], weights, counts)
+
+    def without(self, values: Iterable[float]) -> "Sample":
+        """The sample less every point at one of `values`."""
+        dropped = list(values)
+        return self.subset(~np.isin(self.values, dropped)) if dropped else self
 
     def merged(self, starts: Ints) -> "Sample":
         """Replace each run of points that begins at one of `starts` by its centre of mass."""

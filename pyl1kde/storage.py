@@ -1,6 +1,7 @@
 """Whole results as versioned plain values, and those as JSON files."""
 
 import json
+from collections.abc import Callable
 from math import isfinite
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from pyl1kde import exchange
 from pyl1kde.data import Data
 from pyl1kde.exchange import Plain, read_array, read_pair
+from pyl1kde.groups import GroupedResults
 from pyl1kde.model import L1KDE
 from pyl1kde.results import L1KDEResults
 
@@ -20,13 +22,14 @@ VERSION = 1
 
 def to_plain(results: Any) -> Plain:
     """Any kind of result as plain values."""
-    return {"format": FORMAT, "version": VERSION, "kind": "density", **_write_density(results)}
+    kind, write = _WRITERS[type(results)]
+    return {"format": FORMAT, "version": VERSION, "kind": kind, **write(results)}
 
 
 def from_plain(plain: Plain) -> Any:
     """The result that `to_plain` describes."""
     check_version(plain)
-    return _read_density(plain)
+    return _READERS[plain["kind"]](plain)
 
 
 def check_version(plain: Plain) -> None:
@@ -51,6 +54,40 @@ def _read_density(plain: Plain) -> L1KDEResults:
     plan = exchange.read_plan(plain["plan"])
     distribution = exchange.read_distribution(plain["curve"], plan)
     return L1KDEResults(_read_data(plain["data"]), plan, distribution)
+
+
+def _write_groups(fits: GroupedResults) -> Plain:
+    def key(group: Any) -> list[Any]:
+        return list(map(_write_label, group if isinstance(group, tuple) else [group]))
+
+    return {
+        "name": fits.endog_names,
+        "by": fits.group_names,
+        "dropped": float(fits.n_dropped),
+        "groups": [{"key": key(group), **_write_density(res)} for group, res in fits.items()],
+        "failures": [{"key": key(group), "reason": why} for group, why in fits.failures.items()],
+    }
+
+
+def _read_groups(plain: Plain) -> GroupedResults:
+    def group(entry: Plain) -> Any:
+        parts = entry["key"] if isinstance(entry["key"], list) else [entry["key"]]
+        return tuple(parts) if len(parts) > 1 else parts[0]
+
+    return GroupedResults(
+        {group(entry): _read_density(entry) for entry in plain["groups"]},
+        {group(entry): str(entry["reason"]) for entry in plain["failures"]},
+        str(plain["name"]),
+        str(plain["by"]),
+        int(plain["dropped"]),
+    )
+
+
+_WRITERS: dict[type, tuple[str, Callable[[Any], Plain]]] = {
+    L1KDEResults: ("density", _write_density),
+    GroupedResults: ("groups", _write_groups),
+}
+_READERS: dict[str, Callable[[Plain], Any]] = {"density": _read_density, "groups": _read_groups}
 
 
 def _write_data(data: Data) -> Plain:

@@ -60,7 +60,8 @@ def read_ties(
         return Ties(atoms), None, None
     if atoms:
         sample = sample.subset(~is_atom.repeat(np.diff(starts, append=len(sample))))
-        values, rows, mass, spikes = (column[~is_atom] for column in (values, rows, mass, spikes))
+        values, rows, mass = values[~is_atom], rows[~is_atom], mass[~is_atom]
+        spikes = spikes[~is_atom]
 
     # A spike that is not taken as an atom counts once, so that it cannot decide the bandwidth.
     mass, rows = np.where(spikes, mass / rows, mass), np.where(spikes, 1, rows)
@@ -98,7 +99,7 @@ def _spikes(rows: Ints) -> Mask:
     """Mark the values that occur far more often than their neighbours."""
     spikes = np.zeros(len(rows), bool)
     suspects = np.flatnonzero(rows >= _LEAST_ATOM_COUNT)
-    around = np.pad(rows, 3, constant_values=1)[suspects[:, None] + [0, 1, 2, 4, 5, 6]]
+    around = np.pad(rows, 3, constant_values=1)[suspects[:, None] + np.array([0, 1, 2, 4, 5, 6])]
     # The second largest, since a spike may have another beside it.
     usual = np.sort(around, axis=1)[:, -2]
     # Chance ties have a tail no heavier than geometric, at the rate at which other values tie.
@@ -118,7 +119,7 @@ def _atoms(values: Floats, rows: Ints, spikes: Mask, rule: AtomRule) -> Mask:
         return named if np.count_nonzero(~named) > 1 else everything
     if rule == "all" or np.count_nonzero(~spikes) < 2:
         return everything
-    return everything if _discrete(values[~spikes], rows[~spikes], spikes.any()) else spikes
+    return everything if _discrete(values[~spikes], rows[~spikes], bool(spikes.any())) else spikes
 
 
 def _discrete(values: Floats, rows: Ints, beside_spikes: bool) -> bool:

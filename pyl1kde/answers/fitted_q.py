@@ -13,6 +13,7 @@ from pyl1kde.theory.functional import minimise_q
 
 # A density under this share of its peak at an edge is taken to reach zero there.
 _JUMP = 0.1
+_TAIL = 1e-5
 
 
 def pilot_estimate(sample: Sample, plan: Plan) -> MappedEstimate | None:
@@ -23,15 +24,16 @@ def pilot_estimate(sample: Sample, plan: Plan) -> MappedEstimate | None:
 
 
 @np.errstate(all="ignore")
-def q_before_and_after(pilot: MappedEstimate, sample: Sample) -> tuple[float, float]:
-    """Q of the pilot over the range of the data, on the data's scale and on the mapped one.
+def q_before_and_after(pilot: MappedEstimate) -> tuple[float, float]:
+    """Q of the pilot less its outermost tails, on the data's scale and on the mapped one.
 
     The first is infinite if the density jumps at an edge. The second leaves such a jump out,
     since the estimator is told of it.
     """
     curve = pilot.curve
     x = pilot.transform.inverse(curve.knots)
-    index = np.flatnonzero((x >= sample.values[0]) & (x <= sample.values[-1]))
+    central = np.abs(curve.cumulative - 0.5) < 0.5 - _TAIL
+    index = np.flatnonzero(central & (x >= pilot.edges[0]) & (x <= pilot.edges[1]))
     # Second differences over single cells would measure the table and not the density.
     index = index[:: max(1, min(8, len(index) // 64))]
     if len(index) < 8:

@@ -61,10 +61,10 @@ class Landmarks:
         return 1 if high - self.median >= self.median - low else -1
 
     def depth(self, direction: int, share: float) -> float:
-        """How far one goes from an end of the data to pass `share` of it, and at least one gap."""
+        """The distance from an end of the data to pass `share` of it, or three gaps if more."""
         inward = self.sample.values[::direction]
         at_share = self.sample.quantile(share if direction > 0 else 1 - share)
-        return float(max(abs(at_share - inward[0]), abs(inward[1] - inward[0])))
+        return float(max(abs(at_share - inward[0]), abs(inward[3] - inward[0])))
 
     def densest(self, share: float) -> float:
         """The middle of the shortest window that holds `share`, found by repeated halving."""
@@ -98,7 +98,9 @@ def _shifted_power(marks: Landmarks, gap: float, power: float) -> Transform:
 def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
     sign = marks.direction
     least = marks.depth(sign, 0)
-    gaps = np.geomspace(marks.depth(sign, 0.02) / 3, 3 * marks.depth(sign, 0.9), 7).tolist()
+    gaps = np.geomspace(
+        max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7
+    ).tolist()
     closings = OPEN, LOWER if sign > 0 else UPPER
     for power, tried in ((0, gaps), (0.25, [least, gaps[0]]), (0.5, gaps[:3:2]), (-0.5, gaps[2:5])):
         for gap in tried:

@@ -17,7 +17,7 @@ STEPS_PER_BANDWIDTH = {0: 0.7, 2: 1.0}
 
 # What each must gain in log likelihood to earn its place: a map, a guessed edge, and the next
 # narrower bandwidth.
-PRICE = dict(map=2.5, edge=1.5, width=0.5)
+PRICE = {"map": 2.5, "edge": 1.5, "width": 0.5}
 # A declared bound within this many mean gaps of the data is where they end.
 _NEAR_BOUND = 6
 

@@ -80,9 +80,15 @@ class Grids:
             own *= local_mean(sample.mass[ranks] / sample.multiplicity[ranks] * sample.size)
         scored = binned.copy()
         scored[:, :: nodes - 1] -= mass[:: len(x) - 1]
-        grids = (np.clip(grid, 0, 1).astype(np.float32) for grid in (binned, scored, own, floor))
-        mean_log_slope = log_slopes[:, 1:-1] @ mass[1:-1]
-        return cls(*grids, mean_log_slope, np.exp(log_slopes.max(axis=1)), count)
+        return cls(
+            binned.astype(np.float32),
+            scored.astype(np.float32),
+            own.astype(np.float32),
+            np.minimum(floor, 1).astype(np.float32),
+            log_slopes[:, 1:-1] @ mass[1:-1],
+            np.exp(log_slopes.max(axis=1)),
+            count,
+        )
 
     @property
     def widths(self) -> Floats:
@@ -102,7 +108,7 @@ class Grids:
 
         if degree == 0:
             heights = reflected_sums(binned, widths, GAUSSIAN, _REACH)
-            left_out = heights[data] - own * _own_heights(binned.shape[1], widths)[data]
+            left_out: Floats = heights[data] - own * _own_heights(binned.shape[1], widths)[data]
             # A wider kernel would be folded back at an end that is meant to be open.
             left_out[widths > (nodes if all(closed) else nodes / 8)] = 0
         else:

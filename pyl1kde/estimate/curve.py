@@ -55,7 +55,7 @@ class Curve:
         return np.maximum(np.diff(self.knots), np.finfo(float).tiny)
 
     def _locate(self, y: Floats) -> tuple[Ints, Floats]:
-        """Each value's cell and its share of the way across, which is outside [0, 1] off the ends."""
+        """Each value's cell and its share of the way across, outside [0, 1] beyond the ends."""
         cell = self.knots[1:-1].searchsorted(y, "right")
         return cell, (y - self.knots[cell]) / self._spans[cell]
 

@@ -97,7 +97,7 @@ def bin_linearly(positions: Floats, masses: Floats, size: int) -> Floats:
     index = (left + size * np.arange(rows)[:, None]).ravel()
     binned = np.bincount(index, (masses - right_part).ravel(), rows * size)
     binned[1:] += np.bincount(index, right_part.ravel(), rows * size)[:-1]
-    return binned.reshape(rows, size)
+    return np.asarray(binned, float).reshape(rows, size)
 
 
 def interpolate(curves: Floats, positions: Floats) -> Floats:
@@ -107,4 +107,4 @@ def interpolate(curves: Floats, positions: Floats) -> Floats:
     above -= below
     above *= (positions - left).astype(curves.dtype)
     above += below
-    return above
+    return np.asarray(above)

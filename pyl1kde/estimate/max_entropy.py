@@ -1,6 +1,7 @@
 """The cut normal curve with a given mean and variance: the local model near an edge."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | Non
     Its support runs from -`below` to `above`; None stands for no edge. Where the edges allow no
     such variance, it is the cut exponential curve with mean 0.
     """
-    corners: list[tuple[Floats | int, Floats | float]] = [(0, 1.0)]
+    corners: list[tuple[Any, Any]] = [(0, 1.0)]
     for distance, stride in ((below, 1), (above, _CELLS + 1)):
         if distance is not None:
             place = _CELLS * _NEAREST / np.maximum(distance, 1.0001 * _NEAREST)
@@ -57,5 +58,6 @@ def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | Non
             share, start = place - cell, cell.astype(np.intp) * stride
             sides = ((start, 1 - share), (start + stride, share))
             corners = [(i + j, v * w) for i, v in corners for j, w in sides]
-    c0, c1, c2 = sum(_coefficients().take(index, axis=1) * weight for index, weight in corners)
+    terms = [_coefficients().take(index, axis=1) * weight for index, weight in corners]
+    c0, c1, c2 = sum(terms[1:], terms[0])
     return np.asarray(c0 + z * (c1 + z * c2))

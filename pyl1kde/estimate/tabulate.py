@@ -17,7 +17,7 @@ MAX_NODES = 2**24
 # most an eighth of it on a smooth stretch, and by a quarter at a corner.
 _ROUGHNESS = {0: 2.5e-4, 2: 2e-3}
 _ROUGHNESS_WITH_CORNERS = 1e-4
-# Nearer to the end of its reach than this, the Gaussian sum lacks terms that matter to its logarithm.
+# Further than this from the data, the Gaussian sum lacks terms that matter to its logarithm.
 _TRUSTED_REACH = 6.2
 # A fade is tabulated over this many of its own scales.
 FADE_LENGTH = 20

@@ -1,22 +1,19 @@
-"""Plots of one fit."""
+"""Plots of fitted densities."""
 
 from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
-from pyl1kde._typing import Floats, Function, Interval
-from pyl1kde.presentation.wording import family_of
-from pyl1kde.sample import Sample
-from pyl1kde.transforms import Identity
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.presentation.wording import group_name
 
 if TYPE_CHECKING:
+    from pyl1kde.groups import GroupedResults
     from pyl1kde.results import L1KDEResults
 
-_GREY = "0.8"
+_BANDS = {"pointwise": "mean_ci", "simultaneous": "simultaneous_ci"}
 
 
 def literal(text: object) -> str:
@@ -56,7 +53,7 @@ def frame_view(ax: Axes, fits: "list[L1KDEResults]", name: str) -> None:
     low, high = min(lows) - margin, max(highs) + margin
     ax.set_xlim(low, high)
     hidden = max(res.cdf(low) + res.sf(high) for res in fits)
-    remark = f"  ({hidden:.1%} of the mass lies beyond the axis)" if hidden >= 0.001 else ""
+    remark = f" ({hidden:.1%} lies off the axis)" if hidden >= 0.005 else ""
     ax.set_xlabel(literal(name) + remark)
 
     curves = [res.distribution.continuous for res in fits if res.distribution.continuous]
@@ -84,10 +81,19 @@ def _bulk(res: "L1KDEResults") -> Floats:
     return res.distribution.continuous.ppf(np.linspace(0.002, 0.998, 499))
 
 
-def draw_fit(ax: Axes, atom_ax: Axes | None, res: "L1KDEResults", style: dict[str, Any]) -> Any:
+def draw_fit(
+    ax: Axes,
+    atom_ax: Axes | None,
+    res: "L1KDEResults",
+    limits: Interval,
+    band: str | None,
+    style: dict[str, Any],
+) -> Any:
     """Draw the curve and the atoms in one colour, and return the line that stands for them."""
-    x = np.empty(0) if res.distribution.continuous is None else curve_points(res, view(res))
+    x = np.empty(0) if res.distribution.continuous is None else curve_points(res, limits)
     (line,) = ax.plot(x, res.pdf(x), **style)
+    if band is not None and len(x):
+        _draw_band(ax, res, x, band, line.get_color())
     if res.atoms and atom_ax is not None:
         places, masses = res.distribution.places, res.distribution.masses
         atom_ax.vlines(places, 0, masses, color=line.get_color(), linewidth=1.5)
@@ -108,10 +114,12 @@ def atom_axes(ax: Axes, fits: "list[L1KDEResults]") -> Axes | None:
     return twin
 
 
-def plot_density(res: "L1KDEResults", ax: Axes | None, rug: bool, style: dict[str, Any]) -> Axes:
+def plot_density(
+    res: "L1KDEResults", ax: Axes | None, band: str | None, rug: bool, style: dict[str, Any]
+) -> Axes:
     ax = new_axes(ax)
     earlier = ax.viewLim.frozen() if ax.has_data() else None
-    line = draw_fit(ax, atom_axes(ax, [res]), res, style)
+    line = draw_fit(ax, atom_axes(ax, [res]), res, view(res), band, style)
     if rug and res.distribution.continuous is not None:
         sample = res.model.sample
         marks = sample.quantile((np.arange(min(len(sample), 1000)) + 0.5) / min(len(sample), 1000))
@@ -122,7 +130,7 @@ def plot_density(res: "L1KDEResults", ax: Axes | None, rug: bool, style: dict[st
             transform=ax.get_xaxis_transform(),
             color=line.get_color(),
             linewidth=0.6,
-            alpha=0.4,
+            alpha=min(1, 8 / len(np.unique(marks)) ** 0.5),
         )
     frame_view(ax, [res], res.model.endog_names)
     if earlier is not None:
@@ -131,48 +139,23 @@ def plot_density(res: "L1KDEResults", ax: Axes | None, rug: bool, style: dict[st
     return ax
 
 
-def plot_diagnostics(res: "L1KDEResults") -> Figure:
-    estimate = res.distribution.continuous
-    if estimate is None:
-        raise ValueError("the data are discrete, so there is no smoothing to diagnose; use plot()")
-    is_mapped = family_of(estimate.transform) != Identity()
-    has_criterion = len(res.selection.candidates) > 0
-    count = 1 + is_mapped + has_criterion
-    figure, axes = plt.subplots(
-        1, count, figsize=(4.4 * count, 3.6), layout="constrained", squeeze=False
-    )
-    first, last = axes[0, 0], axes[0, -1]
-    sample = res.model.sample
-    rest = sample.subset(~np.isin(sample.values, res.distribution.places))
-
-    plot_density(res, first, False, {})
-    _histogram(first, rest, lambda x: x, view(res), res.distribution.share)
-    first.set_title("On the data's scale")
-    if is_mapped:
-        with np.errstate(all="ignore"):
-            low, high = estimate.curve.ppf(np.array([0.0005, 0.9995]))
-            _histogram(axes[0, 1], rest, estimate.transform.forward, (low, high), 1.0)
-        axes[0, 1].plot(estimate.curve.knots, estimate.curve.heights)
-        axes[0, 1].set(xlim=(low, high), ylabel="Density", title="On the mapped scale")
-        axes[0, 1].set_xlabel(literal(estimate.transform.formula()))
-    if has_criterion:
-        _criterion(last, res)
-    return figure
+def plot_groups(
+    fits: "GroupedResults", ax: Axes | None, band: str | None, style: dict[str, Any]
+) -> Axes:
+    ax, members = new_axes(ax), list(fits.values())
+    atom_ax = atom_axes(ax, members)
+    lows, highs = zip(*map(view, members), strict=True)
+    lines = [draw_fit(ax, atom_ax, res, (min(lows), max(highs)), band, style) for res in members]
+    frame_view(ax, members, fits.endog_names)
+    names = [literal(group_name(group)) for group in fits]
+    ax.legend(lines, names, title=literal(fits.group_names), frameon=False)
+    return ax
 
 
-def _histogram(
-    ax: Axes, sample: Sample, increasing: Function, limits: Interval, share: float
-) -> None:
-    edges = np.linspace(*limits, int(np.clip(3 * sample.size ** (1 / 3), 8, 80)) + 1)
-    mass, _ = np.histogram(increasing(sample.values), edges, weights=sample.mass)
-    ax.stairs(share * mass / np.diff(edges), edges, fill=True, color=_GREY, zorder=0)
-
-
-def _criterion(ax: Axes, res: "L1KDEResults") -> None:
-    selection = res.selection
-    ax.loglog(selection.candidates, selection.distances, ".-", label="Yatracos distance")
-    ax.axhline(selection.noise, color="0.5", linestyle=":", label="Sampling noise")
-    ax.axvline(selection.bandwidth, color="C3", label=f"Chosen: {selection.bandwidth:.3g}")
-    ax.set(xlabel="Bandwidth", ylabel="Distance", title="Choice of bandwidth")
-    ax.xaxis.set_minor_formatter(NullFormatter())
-    ax.legend(frameon=False)
+def _draw_band(ax: Axes, res: "L1KDEResults", x: Floats, band: str, color: Any) -> None:
+    if band not in _BANDS:
+        raise ValueError(f'band must be None, "pointwise" or "simultaneous"; got {band!r}')
+    frame = res.get_prediction(x).summary_frame()
+    lower, upper = (frame[f"{_BANDS[band]}_{side}"] for side in ("lower", "upper"))
+    ax.fill_between(x, lower, upper, color=color, alpha=0.2, linewidth=0)
+    ax.set_title(f"Shaded: 95% {band} band, smoothing bias not included", loc="right", size="small")

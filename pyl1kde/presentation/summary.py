@@ -22,7 +22,7 @@ _MOST_ATOMS = 8
 
 
 def summarise(res: "L1KDEResults", name: str | None, title: str | None) -> TextSummary:
-    summary = TextSummary(title or "L1 Kernel Density Estimate", list(notes(res)))
+    summary = TextSummary(title or "L1 Kernel Density Estimate", list(_notes(res)))
     summary.add_table([("Variable:", name or res.model.endog_names), *_sample_rows(res)])
     if res.distribution.continuous is not None:
         summary.add_table([*_map_rows(res), *_bandwidth_rows(res)])
@@ -30,17 +30,17 @@ def summarise(res: "L1KDEResults", name: str | None, title: str | None) -> TextS
         shown = sorted(sorted(res.atoms, key=res.atoms.__getitem__)[-_MOST_ATOMS:])
         summary.add_table(
             [["probability", *(f"{res.atoms[value]:.3g}" for value in shown)]],
-            ["Atom at", *(_place(res, value) for value in shown)],
+            ["Atom at", *(place(res, value) for value in shown)],
         )
     quantiles = {"sample": res.model.sample.quantile(_LEVELS), "estimate": res.ppf(_LEVELS)}
     summary.add_table(
-        [[label, *(_place(res, value) for value in row)] for label, row in quantiles.items()],
+        [[label, *(place(res, value) for value in row)] for label, row in quantiles.items()],
         ["Quantile", *(f"{level:.0%}" for level in _LEVELS)],
     )
     return summary
 
 
-def _place(res: "L1KDEResults", value: float) -> str:
+def place(res: "L1KDEResults", value: float) -> str:
     """A value of the variable, with the digits to tell it from its neighbours."""
     low, high = res.model.sample.quantile([0.25, 0.75])
     return number(value, (high - low) / 50)
@@ -53,13 +53,18 @@ def _sample_rows(res: "L1KDEResults") -> Iterator[Row]:
     if model.weights is not None:
         yield "Effective size:", f"{res.nobs_effective:,.1f} (weighted)"
     low, high = model.sample.values[[0, -1]]
-    yield "Range:", f"{_place(res, low)} to {_place(res, high)}"
+    yield "Range:", f"{place(res, low)} to {place(res, high)}"
     if np.isfinite(model.bounds).any():
-        yield "Declared bounds:", " to ".join(_place(res, end) for end in model.bounds)
+        yield "Declared bounds:", " to ".join(place(res, end) for end in model.bounds)
     if ties.step:
         yield "Rounded to:", f"a step of {ties.step:.3g}"
     if res.atoms:
         yield "Atoms:", f"{len(res.atoms):,}, with {sum(res.atoms.values()):.1%} of the mass"
+    yield "Mean, sd of the fit:", f"{place(res, res.mean)}, {number(res.var**0.5)}"
+    if res.distribution.continuous is not None:
+        found = res.modes().location
+        listed = ", ".join(place(res, at) for at in found)
+        yield "Modes:", listed if len(found) <= _MOST_ATOMS else f"{len(found)} of them"
     yield "Log-likelihood:", f"{res.llf:,.2f}"
 
 
@@ -75,7 +80,7 @@ def _map_rows(res: "L1KDEResults") -> Iterator[Row]:
             ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
         )
         found = [
-            f"{'soft ' * bool(fade)}{side} at {_place(res, at)}"
+            f"{'soft ' * bool(fade)}{side} at {place(res, at)}"
             for side, at, fade in edges
             if isfinite(at)
         ]
@@ -103,42 +108,47 @@ def _bandwidth_rows(res: "L1KDEResults") -> Iterator[Row]:
         )
 
 
-def notes(res: "L1KDEResults") -> Iterator[str]:
-    """What the reader should know, and any reason for doubt."""
-    plan, selection = res.plan, res.selection
+def _notes(res: "L1KDEResults") -> Iterator[str]:
+    """Any reason for doubt, then what else the reader should know."""
+    plan = res.plan
+    yield from doubts(res)
     if len(res.atoms) > _MOST_ATOMS:
         yield f"The table shows the {_MOST_ATOMS} largest atoms."
-    if res.distribution.continuous is None:
-        yield (
-            "The data are discrete, so every value is an atom and there is no density. "
-            "To smooth them as rounded values, turn atoms off."
-        )
-        return
-    yield from selection.notes
-    if FEWEST_TO_SPLIT <= plan.effective_size < 30:
-        yield f"Only {plan.effective_size:.0f} effective observations shape the curve; trust no detail."
-    if selection.distance > max(4 * selection.noise, 0.08):
-        advice = "" if plan.family else " A transformation may help."
-        yield (
-            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
-            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
-        )
     if plan.ties.repeated:
         yield "Values are repeated more than rounding explains, so the choices counted each once."
     if plan.ties.step:
         yield "The values are rounded, and detail finer than the step cannot be seen."
     if isinstance(plan.transform, Reflected) and any(plan.transform.fades):
-        yield "A soft edge was guessed from the data: beyond it the density falls fast, but not to 0."
-    if res.model.sample.values[0] >= 0 and (negative := res.cdf(-1e-300)) > 0.01:
-        yield f"No value is negative, but {negative:.1%} of the estimate is. If 0 is a bound, declare it."
+        yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
     if res.transform is not None and plan.effective_size >= FEWEST_TO_SPLIT:
         yield from _worth(*res.q)
+
+
+def doubts(res: "L1KDEResults") -> Iterator[str]:
+    """Reasons to distrust the curve."""
+    size, selection = res.plan.effective_size, res.selection
+    if res.distribution.continuous is None:
+        yield (
+            "The data are discrete, so every value is an atom and there is no density. "
+            "To smooth them as rounded values, turn atoms off."
+        )
+    yield from selection.notes
+    if FEWEST_TO_SPLIT <= size < 30:
+        yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
+    if selection.distance > max(4 * selection.noise, 0.08):
+        advice = "" if res.plan.family else " A transformation may help."
+        yield (
+            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
+            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
+        )
+    if res.model.sample.values[0] >= 0 and (negative := res.cdf(-1e-300)) > 0.01:
+        yield f"No value is negative, but {negative:.1%} of the estimate is. Is 0 a bound?"
 
 
 def _worth(before: float, after: float) -> Iterator[str]:
     if isfinite(before) and before > 1.02 * after:
         yield (
-            "Q measures how hard a density is to estimate (a normal one has 1.99). By the theory of "
+            "Q measures how hard a density is to estimate (1.99 if normal). By the theory of "
             f"plain kernel estimates, the map is worth {(before / after) ** 2.5:,.1f} times the "
             "sample size."
         )

@@ -51,3 +51,18 @@ def purpose(transform: Transform) -> str:
         case Arcsine() | Logit() | Probit() as two_sided:
             return f"{type(two_sided).__name__.lower()}, which stretches both ends"
     return "given"
+
+
+def short_name(transform: Transform) -> str:
+    """The map in a word, for a table."""
+    base = family_of(transform)
+    name = "none" if base == Identity() else type(base).__name__.lower()
+    if isinstance(base, BoxCox | ShiftedPower):
+        name = "log" if base.power == 0 else "power"
+    if isinstance(transform, Reflected):
+        return "edge" if name == "none" else f"{name}+edge"
+    return name
+
+
+def group_name(group: object) -> str:
+    return ", ".join(map(str, group)) if isinstance(group, tuple) else str(group)

@@ -140,7 +140,7 @@ class Asinh(_Family):
 
     def inverse(self, y: Floats) -> Floats:
         angle = y if self.power == 0 else np.arcsinh(self.power * y) / self.power
-        return self.center + self.scale * np.sinh(angle)
+        return np.asarray(self.center + self.scale * np.sinh(angle))
 
     def log_slope(self, x: Floats) -> Floats:
         offset = x - self.center
