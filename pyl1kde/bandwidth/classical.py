@@ -5,12 +5,19 @@ the data, and n is the effective number of observations.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import pi, sqrt
 
 import numpy as np
 
 from pyl1kde.bandwidth.pairs import Lattice, PairSums
-from pyl1kde.bandwidth.scale import inflation, iqr, robust_scale, standard_deviation
+from pyl1kde.bandwidth.scale import (
+    gap_between_ties,
+    inflation,
+    iqr,
+    robust_scale,
+    standard_deviation,
+)
 from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.kernels import GAUSSIAN, Kernel
 from pyl1kde.sample import Sample
@@ -147,7 +154,11 @@ def select(name: str, sample: Sample, kernel: Kernel) -> Selection:
     """
     for key, rule in RULES.items():
         if isinstance(name, str) and name.lower() == key.lower():
-            return l1(sample, kernel) if rule is l1 else rule(sample)
+            selection = l1(sample, kernel) if rule is l1 else rule(sample)
+            if (gap := gap_between_ties(sample)) > 3 * selection.bandwidth:
+                note = f"The data are tied at values about {gap:.3g} apart, so this draws a comb."
+                return replace(selection, notes=(*selection.notes, note))
+            return selection
     raise ValueError(f"bw must name one of the rules {', '.join(RULES)}; got {name!r}")
 
 

@@ -46,6 +46,15 @@ def inflation(sample: Sample) -> float:
     return standard_deviation(sample) * 1.349 / spread if spread else 1.0
 
 
+def gap_between_ties(sample: Sample) -> float:
+    """The typical distance from a value to the next, or 0 unless most of the data are tied."""
+    values, probes = sample.values, sample.quantile(np.linspace(0.1, 0.9, 17))
+    first, beyond = np.searchsorted(values, probes), np.searchsorted(values, probes, "right")
+    tied = (beyond - first > 1) | (sample.multiplicity[first] > 1)
+    gaps = values[np.minimum(beyond, len(values) - 1)] - probes
+    return float(np.median(gaps * tied))
+
+
 def _quantile(sample: Sample, p: float) -> float:
     """The quantile less the median, as the mean over a window of one observation's mass."""
     width = 1 / sample.size

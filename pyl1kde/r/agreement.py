@@ -155,7 +155,9 @@ class Agreement:
         ax.xaxis.set_minor_formatter(NullFormatter())
         low, high = ax.get_xlim()
         if high < 100 * low:
-            ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else "all"))
+            ax.xaxis.set_major_locator(
+                LogLocator(subs=(1, 2, 5) if high > 5 * low else (1, 1.5, 2, 3, 5, 7))
+            )
         ax.set_yticks(rows, frame.index)
         ax.set(xlabel="Bandwidth", ylim=(len(rows) - 0.5, -0.5))
         ax.grid(axis="y", alpha=0.3)
@@ -175,7 +177,7 @@ class Agreement:
         ax.plot(curves.ours, color="C0", linewidth=5, alpha=0.35, label="pyl1kde")
         ax.plot(curves.r_converged, color="k", linestyle=":", label="R, converged")
         ax.plot(curves.r_default, color="C1", linewidth=1, label="R, default")
-        ax.set(xlabel=f"x (Gaussian kernel, bandwidth {self.bw:.3g})", ylabel="Density")
+        ax.set(xlabel=f"x (Gaussian kernel, bandwidth {self.bw:.4g})", ylabel="Density")
         ax.set_ylim(bottom=0)
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 

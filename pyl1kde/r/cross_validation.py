@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._typing import Floats, Seed
+from pyl1kde._typing import WHOLE_LINE, Floats, Seed
 from pyl1kde.bandwidth.classical import INFLATED, select
 from pyl1kde.bandwidth.paper import yatracos_distances
 from pyl1kde.bandwidth.scale import inflation
@@ -21,6 +21,8 @@ from pyl1kde.r.agreement import Agreement
 from pyl1kde.r.references import CURVES, SELECTORS, Reference
 from pyl1kde.results import L1KDEResults
 from pyl1kde.rules import bw_yatracos
+from pyl1kde.sample import Sample
+from pyl1kde.ties import Ties, read_ties
 
 _RULES = (*SELECTORS, "l1", "yatracos")
 _SPLITS = 4
@@ -61,12 +63,14 @@ def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
     import pandas as pd
 
     fitted = isinstance(x, L1KDEResults)
-    values = read_sample(x.model.endog if isinstance(x, L1KDEResults) else x).values
+    sample = read_sample(x.model.endog if isinstance(x, L1KDEResults) else x)
+    values, ties = sample.values, read_ties(sample, "auto", WHOLE_LINE)[0]
     generator = read_rng(rng)
     versions = session.versions()
 
     frame = pd.DataFrame([_selector_row(rule, values) for rule in _RULES]).set_index("selector")
-    frame.insert(frame.columns.get_loc("note"), "distance", _held_out(values, generator))
+    distances = _held_out(values, ties.step, generator)
+    frame.insert(frame.columns.get_loc("note"), "distance", distances)
 
     h = frame.loc["nrd0", "ours"]
     points = _points(values, h)
@@ -79,7 +83,7 @@ def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
         curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
         bw=float(h),
         noise=0.5 / sqrt(len(values) // 2),
-        notes=tuple(_cautions(values, fitted)),
+        notes=tuple(_cautions(sample, ties, fitted)),
     )
 
 
@@ -196,27 +200,31 @@ def _conditions(reply: session.Reply) -> list[str]:
     return [f"warned: {warning}" for warning in reply.warnings] + failure
 
 
-def _held_out(x: Floats, rng: np.random.Generator) -> Floats:
+def _held_out(x: Floats, step: float, rng: np.random.Generator) -> Floats:
     """Each rule's Yatracos distance from one half, when it has seen only the other."""
     distances = np.full((_SPLITS, len(_RULES)), nan)
     for split in distances:
         held = rng.permutation(len(x)) < len(x) // 2
         chosen = np.array([_select(rule, x[~held]).bandwidth for rule in _RULES])
+        # Left as they are, rounded values would favour whichever rule draws a comb.
+        holdout = x[held] + step * rng.uniform(-0.5, 0.5, len(x) // 2)
         if (found := np.isfinite(chosen)).any():
-            split[found] = yatracos_distances(x[~held], x[held], chosen[found])
+            split[found] = yatracos_distances(x[~held], holdout, chosen[found])
     return np.asarray(distances.mean(axis=0))
 
 
-def _cautions(x: Floats, fitted: bool) -> Iterator[str]:
+def _cautions(sample: Sample, ties: Ties, fitted: bool) -> Iterator[str]:
     if fitted:
         yield "These are plain estimates from the fit's data, without its map, bounds or weights."
-    if inflation(read_sample(x)) > INFLATED:
+    if inflation(sample) > INFLATED:
         yield (
             "Outliers dominate the standard deviation. Where ucv or bcv stopped at an end of R's "
             "default range, both we and converged R searched again in a range set by the quartiles."
         )
-    if (tied := 1 - len(np.unique(x)) / len(x)) > 0.1:
+    if ties.step:
+        yield f"Held-out values were spread over {ties.step:.3g}, the step they are rounded to."
+    if ties.atoms or ties.repeated:
         yield (
-            f"{tied:.0%} of the values repeat another. Ties held out reward a bandwidth for "
+            "Some values repeat more than rounding explains. That rewards a bandwidth for "
             "reproducing them, so distrust a small distance at a very small bandwidth."
         )

@@ -200,12 +200,14 @@ def test_zero_interquartile_range():
     [
         (rules.bw_ucv, np.repeat(np.arange(10), 50), "lower end"),
         (rules.bw_bcv, np.arange(10), "upper end"),
+        (rules.bw_sj, np.round(np.repeat(SKEWED, 10)), "about 1 apart, so this draws a comb"),
         (rules.bw_hns, HARD["outlier"], "rests on the standard deviation"),
     ],
 )
 def test_doubts_become_warnings_at_the_caller(function, x, message):
-    with pytest.warns(BandwidthWarning, match=message) as caught:
+    with pytest.warns(BandwidthWarning) as caught:
         assert type(function(x)) is float
+    assert message in str(caught[0].message)
     assert caught[0].filename == __file__
 
 

@@ -93,8 +93,14 @@ def test_rules_never_see_the_half_that_scores_them(monkeypatch):
 
     monkeypatch.setattr(cross_validation, "yatracos_distances", spy)
     rng = np.random.default_rng(0)
-    cross_validation._held_out(np.sort(rng.normal(size=100)), rng)
+    cross_validation._held_out(np.sort(rng.normal(size=100)), 0.0, rng)
     assert len({tuple(train) for train in seen}) == 4
+
+
+def test_a_comb_does_not_win_on_rounded_data(live_r):
+    frame = cross_validate(np.round(np.random.default_rng(0).normal(0, 2, 300))).frame
+    assert frame.ours["ucv"] < 0.1
+    assert frame.distance["ucv"] > 3 * frame.distance["yatracos"]
 
 
 def test_bad_data_are_refused_before_r_starts():
