@@ -11,6 +11,8 @@ Examples
 from pyl1kde import adapters, transforms
 from pyl1kde.bandwidth.paper import MinimumDistance, yatracos_distances
 from pyl1kde.groups import GroupedResults, GroupWarning
+from pyl1kde.joint.model import JointL1KDE
+from pyl1kde.joint.results import JointResults
 from pyl1kde.kernels import KERNELS
 from pyl1kde.model import L1KDE
 from pyl1kde.results import L1KDEResults
@@ -39,6 +41,8 @@ __all__ = [
     "BandwidthWarning",
     "GroupWarning",
     "GroupedResults",
+    "JointL1KDE",
+    "JointResults",
     "L1KDEResults",
     "MinimumDistance",
     "adapters",

@@ -12,6 +12,8 @@ from pyl1kde.data import Data
 from pyl1kde.fitting import Bandwidth, carry_out, make_plan
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.inputs import as_column, complete_rows
+from pyl1kde.joint.data import has_several_columns
+from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.options import read_bounds, read_options, read_rng
 from pyl1kde.progress import progress
 from pyl1kde.results import L1KDEResults
@@ -27,7 +29,8 @@ class L1KDE(Data):
     Parameters
     ----------
     endog : array_like
-        The observations. They are copied, and pandas labels are kept.
+        The observations. They are copied, and pandas labels are kept. A table of several columns
+        makes a `JointL1KDE` instead.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
     bounds : (float or None, float or None), optional
@@ -43,6 +46,9 @@ class L1KDE(Data):
     0.5
     """
 
+    def __new__(cls, endog: Any = None, **options: Any) -> Any:
+        return JointL1KDE(endog, **options) if has_several_columns(endog) else super().__new__(cls)
+
     @classmethod
     def from_formula(
         cls,
@@ -51,12 +57,13 @@ class L1KDE(Data):
         subset: ArrayLike | None = None,
         *,
         weights: ArrayLike | str | None = None,
-        bounds: tuple[float | None, float | None] | None = None,
+        bounds: Any = None,
         missing: Literal["raise", "drop"] = "drop",
-    ) -> "L1KDE | GroupedL1KDE":
+    ) -> "L1KDE | JointL1KDE | GroupedL1KDE":
         """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
 
-        ``"income ~ region"`` makes a model whose ``fit`` fits each region.
+        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` one whose ``fit`` fits
+        each region.
 
         Parameters
         ----------
@@ -163,6 +170,11 @@ class GroupedL1KDE:
     def __init__(self, columns: "Columns", bounds: Any, missing: Literal["raise", "drop"]) -> None:
         endog, groups, weights = columns.endog, columns.groups, columns.weights
         assert groups is not None
+        if endog.shape[1] > 1:
+            raise ValueError(
+                f"formula can split only one variable into groups; got {list(endog.columns)}. "
+                'Fit "~ a + b" to each group, with subset='
+            )
         values = as_column(endog, "endog")
         complete = complete_rows(
             values, None if weights is None else weights.to_numpy(), missing, "endog"

@@ -6,7 +6,7 @@ and tolerances are refined to convergence.
 
 import warnings
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -14,6 +14,8 @@ from pyl1kde._typing import WHOLE_LINE, Seed
 from pyl1kde.bandwidth.classical import select
 from pyl1kde.fitting import Options, make_plan
 from pyl1kde.inputs import read_sample
+from pyl1kde.joint.data import has_several_columns
+from pyl1kde.joint.rule import plain_matrix
 from pyl1kde.kernels import get_kernel
 from pyl1kde.options import read_rng
 from pyl1kde.transforms import Identity
@@ -32,7 +34,7 @@ def _apply(name: str, x: ArrayLike, weights: ArrayLike | None, kernel: str = "ga
 
 def bw_yatracos(
     x: ArrayLike, *, kernel: str = "gaussian", weights: ArrayLike | None = None, rng: Seed = 0
-) -> float:
+) -> Any:
     """Yatracos' minimum-distance bandwidth for a plain kernel estimate, averaged over splits.
 
     It is the bandwidth of ``L1KDE(x).fit(transform=None)``. Point masses are set aside first, and
@@ -41,7 +43,7 @@ def bw_yatracos(
     Parameters
     ----------
     x : array_like
-        One column of finite values.
+        One column of finite values, or a table of several.
     kernel : str
         The kernel that the bandwidth is for.
     weights : array_like, optional
@@ -51,14 +53,21 @@ def bw_yatracos(
 
     Returns
     -------
-    float
+    float or ndarray
+        The kernel's standard deviation for one column. For several, its covariance matrix: the H
+        that ``ks::kde`` takes.
 
     Examples
     --------
     >>> import numpy as np
     >>> round(bw_yatracos(np.random.default_rng(0).normal(size=1000)), 1)
     0.3
+    >>> bw_yatracos(np.random.default_rng(0).normal(size=(1000, 2))).round(1) + 0
+    array([[0.1, 0. ],
+           [0. , 0.1]])
     """
+    if has_several_columns(x):
+        return plain_matrix(x, kernel, weights, rng)
     sample, generator = read_sample(x, weights), read_rng(rng)
     options = Options("yatracos", get_kernel(kernel), Identity(), (0,), 1.0, "auto", WHOLE_LINE)
     plan, continuous = make_plan(sample, options, generator)

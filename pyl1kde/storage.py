@@ -10,9 +10,14 @@ from typing import Any
 import numpy as np
 
 from pyl1kde import exchange
+from pyl1kde._typing import Floats
 from pyl1kde.data import Data
 from pyl1kde.exchange import Plain, read_array, read_pair
 from pyl1kde.groups import GroupedResults
+from pyl1kde.joint import exchange as joint_exchange
+from pyl1kde.joint.data import JointData
+from pyl1kde.joint.model import JointL1KDE
+from pyl1kde.joint.results import JointResults
 from pyl1kde.model import L1KDE
 from pyl1kde.results import L1KDEResults
 
@@ -83,21 +88,50 @@ def _read_groups(plain: Plain) -> GroupedResults:
     )
 
 
+def _write_joint(results: JointResults) -> Plain:
+    return {
+        "data": {"names": list(results.model.endog_names), **_write_rows(results.model)},
+        "plan": joint_exchange.write_plan(results.plan),
+        "mixture": joint_exchange.write_mixture(results.plan, results.estimate),
+    }
+
+
+def _read_joint(plain: Plain) -> JointResults:
+    data, plan = plain["data"], joint_exchange.read_plan(plain["plan"])
+    d = len(plan.transforms)
+    model = JointL1KDE(
+        read_array(data["values"]).reshape(-1, d),
+        weights=_read_weights(data),
+        bounds=read_array(data["bounds"]).reshape(d, 2),
+    )
+    model.endog_names = list(map(str, data["names"]))
+    model.n_dropped, model.row_labels = int(data["dropped"]), _read_labels(data)
+    return JointResults(model, plan, joint_exchange.read_estimate(plain["mixture"], plan, model))
+
+
 _WRITERS: dict[type, tuple[str, Callable[[Any], Plain]]] = {
     L1KDEResults: ("density", _write_density),
     GroupedResults: ("groups", _write_groups),
+    JointResults: ("joint", _write_joint),
 }
-_READERS: dict[str, Callable[[Plain], Any]] = {"density": _read_density, "groups": _read_groups}
+_READERS: dict[str, Callable[[Plain], Any]] = {
+    "density": _read_density,
+    "groups": _read_groups,
+    "joint": _read_joint,
+}
 
 
 def _write_data(data: Data) -> Plain:
+    return {"name": data.endog_names, **_write_rows(data)}
+
+
+def _write_rows(data: Data | JointData) -> Plain:
     return {
-        "name": data.endog_names,
-        "values": data.endog,
+        "values": data.endog.ravel(),
         "weights": np.empty(0) if data.weights is None else data.weights,
         "labels": [] if data.row_labels is None else list(map(_write_label, data.row_labels)),
         "dropped": float(data.n_dropped),
-        "bounds": read_array(data.bounds),
+        "bounds": read_array(data.bounds).ravel(),
     }
 
 
@@ -107,18 +141,27 @@ def _write_label(label: Any) -> Any:
 
 
 def _read_data(plain: Plain) -> L1KDE:
-    weights = read_array(plain["weights"])
     model = L1KDE(
         read_array(plain["values"]),
-        weights=weights if len(weights) else None,
+        weights=_read_weights(plain),
         bounds=read_pair(plain["bounds"]),
     )
     model.endog_names, model.n_dropped = str(plain["name"]), int(plain["dropped"])
-    if len(plain["labels"]):
-        import pandas as pd
-
-        model.row_labels = pd.Index(plain["labels"])
+    model.row_labels = _read_labels(plain)
     return model
+
+
+def _read_weights(plain: Plain) -> Floats | None:
+    weights = read_array(plain["weights"])
+    return weights if len(weights) else None
+
+
+def _read_labels(plain: Plain) -> Any:
+    if not len(plain["labels"]):
+        return None
+    import pandas as pd
+
+    return pd.Index(plain["labels"])
 
 
 def _as_json(value: Any) -> Any:

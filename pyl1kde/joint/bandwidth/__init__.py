@@ -1,0 +1,1 @@
+"""Yatracos' rule for a bandwidth matrix."""

@@ -1,0 +1,233 @@
+"""Several variables as the user gave them: values, weights, bounds and labels."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._typing import Floats, Ints
+from pyl1kde.data import read_only
+from pyl1kde.inputs import as_floats, as_sample, as_weights, complete_rows, is_pandas
+from pyl1kde.joint.cloud import Cloud
+from pyl1kde.options import read_bounds
+
+if TYPE_CHECKING:
+    from pyl1kde.formulas import Terms
+
+MAX_VARIABLES = 8
+# A fit then needs about 2 GB.
+MAX_VALUES = 20_000_000
+
+
+def has_several_columns(data: Any) -> bool:
+    """Whether `data` is a table with more than one column. Asking converts nothing."""
+    if isinstance(data, list | tuple):
+        return bool(data) and hasattr(data[0], "__len__") and np.shape(data[0]) > (1,)
+    shape = getattr(data, "shape", ())
+    return len(shape) == 2 and shape[1] > 1
+
+
+def check_shape(shape: tuple[int, ...], name: str) -> None:
+    """Refuse a table that is beyond the limits, before it is read."""
+    if len(shape) != 2 or shape[1] < 2:
+        raise ValueError(f"{name} must be a table of two or more columns; got shape {shape}")
+    n, d = shape
+    if n < d and 0 < n <= MAX_VARIABLES:
+        raise ValueError(
+            f"{name} has shape {shape}, with more columns than rows. It must be (n, d), with a row "
+            "for each observation; if it is (d, n), as SciPy takes it, transpose it"
+        )
+    if d > MAX_VARIABLES:
+        raise ValueError(
+            f"{name} has {d} columns, and the limit is {MAX_VARIABLES}: beyond that no sample is "
+            "large enough for a kernel estimate. Choose columns, or use principal components"
+        )
+    if n * d > MAX_VALUES:
+        raise ValueError(
+            f"{name} has {n * d:,} values, and the limit is {MAX_VALUES:,}, which need about 2 GB; "
+            f"fit a random sample of at most {MAX_VALUES // d:,} rows"
+        )
+
+
+@contextmanager
+def naming(column: str) -> Iterator[None]:
+    """Say which column an error is about."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"column {column!r}: {error}") from None
+
+
+class JointData:
+    """Checked copies of the complete rows.
+
+    Attributes
+    ----------
+    endog, weights : ndarray
+        The rows that were kept, in their order. `weights` is None if there are none.
+    endog_names : list of str
+        The variables' names, or "y1", "y2" and so on.
+    row_labels : Index or None
+        The labels of those rows, if they came from pandas.
+    n_dropped : int
+        The number of rows dropped as incomplete.
+    bounds : ndarray
+        A (lower, upper) row for each variable, infinite where there is no bound.
+    cloud, samples
+        The rows of positive weight in a canonical order, and each of their columns sorted.
+    terms : Terms or None
+        The formula's terms, if the data came from one.
+    """
+
+    terms: "Terms | None" = None
+
+    def __init__(
+        self,
+        endog: ArrayLike,
+        *,
+        weights: ArrayLike | None = None,
+        bounds: Any = None,
+        missing: Literal["raise", "drop"] = "raise",
+    ) -> None:
+        table: Any = endog if hasattr(endog, "shape") else as_floats(endog, "endog")
+        check_shape(table.shape, "endog")
+        self.endog_names = _names(table)
+        values = self._read(table, "endog")
+        checked = as_weights(weights, endog, len(values))
+        keep = complete_rows(values, checked, missing, "endog")
+        rows = slice(None) if keep is None else keep
+
+        self.endog = read_only(values[rows].copy())
+        self.weights = None if checked is None else read_only(checked[rows].copy())
+        self.row_labels = table.index[rows] if is_pandas(table) else None
+        self.n_dropped = len(values) - len(self.endog)
+        self.cloud = _canonical(self.endog, self.weights)
+        labels = [f"column {name!r}" for name in self.endog_names]
+        self.samples = [
+            as_sample(column, self.weights, label)
+            for column, label in zip(self.endog.T, labels, strict=True)
+        ]
+        pairs = self.by_column(bounds, "bounds", None, shared=_is_one_pair(bounds))
+        ascending = (sample.values for sample in self.samples)
+        self.bounds = read_only(np.array(list(map(read_bounds, pairs, ascending, labels))))
+        self._check_rank()
+
+    @property
+    def nobs(self) -> int:
+        """The number of complete rows with a positive weight."""
+        return len(self.cloud)
+
+    def position(self, column: Any, name: str = "column") -> int:
+        """The place of a column that is given by its name or by its place."""
+        names = self.endog_names
+        if str(column) in names:
+            return names.index(str(column))
+        if isinstance(column, Integral) and -len(names) <= int(column) < len(names):
+            return int(column) % len(names)
+        raise ValueError(f"{name} must name one of {names}, or count them from 0; got {column!r}")
+
+    def by_column(self, option: Any, name: str, default: Any, *, shared: bool) -> list[Any]:
+        """One setting for each column, from a `shared` one, a list, or a dict by column."""
+        count = len(self.endog_names)
+        if isinstance(option, Mapping):
+            given = {self.position(key, f"a key of {name}"): item for key, item in option.items()}
+            return [given.get(place, default) for place in range(count)]
+        if shared or not np.iterable(option):
+            return [option] * count
+        if len(listed := list(option)) != count:
+            raise ValueError(
+                f"{name} must have one entry for each of the {count} columns; got {len(listed)}"
+            )
+        return listed
+
+    def points(self, exog: Any, name: str) -> Floats:
+        """Read points as (..., d). A frame or a dict gives the variables by name or formula."""
+        if isinstance(exog, Mapping) or (is_pandas(exog) and exog.ndim == 2):
+            return self._read(self._select(exog, name), name)
+        if is_pandas(exog) and set(self.endog_names) <= set(exog.index):
+            exog = exog[self.endog_names]
+        points, d = as_floats(exog, name), len(self.endog_names)
+        if points.shape[-1:] != (d,):
+            advice = "; if it is (d, n), transpose it" if points.shape[:1] == (d,) else ""
+            raise ValueError(
+                f"{name} must have {d} values along its last axis, one for each variable; "
+                f"got shape {points.shape}{advice}"
+            )
+        return points
+
+    def _select(self, exog: Any, name: str) -> Any:
+        import pandas as pd
+
+        if isinstance(exog, Mapping):
+            exog = {key: item if np.ndim(item) else [item] for key, item in exog.items()}
+        frame = pd.DataFrame(exog).rename(columns=str)
+        if set(self.endog_names) <= set(frame.columns):
+            return frame[self.endog_names]
+        if self.terms is not None:
+            return self.terms.evaluate(frame, {})
+        if self.row_labels is None and frame.shape[1] == len(self.endog_names):
+            return frame
+        raise ValueError(
+            f"{name} must have the columns {self.endog_names}; got {list(frame.columns)}"
+        )
+
+    def _read(self, table: Any, name: str) -> Floats:
+        if not is_pandas(table):
+            return as_floats(table, name)
+        columns = [as_floats(column, f"{name}'s column {key!r}") for key, column in table.items()]
+        return np.column_stack(columns)
+
+    def _check_rank(self) -> None:
+        # Offsets from a typical row, each cut to length 1, so that no outlier can mimic a line.
+        points = self.cloud.points
+        medians = np.array([sample.quantile(0.5) for sample in self.samples])[:, None]
+        some = np.abs(points[:, :: len(self.cloud) // 1000 + 1] - medians)
+        spans = [np.ptp(sample.values[[0, -1]]) for sample in self.samples]
+        scales = np.where(some.any(axis=1), np.quantile(some, 0.8, axis=1), 0)
+        scales = np.where(scales > 0, scales, spans)[:, None]
+        typical = (some / scales).sum(axis=0).argmin() * (len(self.cloud) // 1000 + 1)
+        offsets = (points - points[:, [typical]]) / scales
+        offsets /= np.maximum(np.abs(offsets).max(axis=0), 1)
+        spreads, directions = np.linalg.eigh(offsets @ offsets.T)
+        if spreads[0] < 1e-12 * spreads[-1]:
+            involved = np.abs(directions[:, spreads < 1e-12 * spreads[-1]]).max(axis=1) > 1e-4
+            names = ", ".join(map(repr, np.array(self.endog_names, object)[involved]))
+            raise ValueError(
+                f"the columns {names} are collinear, so they have no joint density; drop one"
+            )
+
+
+def _names(table: Any) -> list[str]:
+    if not is_pandas(table):
+        return [f"y{place + 1}" for place in range(table.shape[1])]
+    names = list(map(str, table.columns))
+    if len(set(names)) < len(names):
+        raise ValueError(f"endog must have distinct column names; got {names}")
+    return names
+
+
+def _is_one_pair(bounds: Any) -> bool:
+    return isinstance(bounds, Sequence | np.ndarray) and any(isinstance(b, Real) for b in bounds)
+
+
+def _canonical(rows: Floats, weights: Floats | None) -> Cloud:
+    """The rows of positive weight, in an order that does not depend on the one they came in."""
+    if weights is not None and len(weights) and weights.max() > 0:
+        # The square of a smaller share underflows.
+        counted = weights > 1e-100 * weights.max()
+        rows, weights = rows[counted], weights[counted]
+    else:
+        weights = None
+    if len(rows) <= rows.shape[1]:
+        raise ValueError(
+            f"endog needs more rows than its {rows.shape[1]} columns for a joint density; "
+            f"got {len(rows)} complete row(s) of positive weight"
+        )
+    order: Ints = np.argsort(rows[:, 0])
+    if (np.diff(rows[order, 0]) == 0).any():
+        order = np.lexsort([*([] if weights is None else [weights]), *rows.T[::-1]])
+    points = np.ascontiguousarray(rows.take(order, axis=0).T)
+    return Cloud.of(points, None if weights is None else weights[order])

@@ -1,0 +1,1 @@
+"""Kernel estimates in several dimensions, as distributions."""

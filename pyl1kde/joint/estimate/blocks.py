@@ -1,0 +1,35 @@
+"""Split a sum over all pairs of points and components into small blocks of near pairs."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Ints, Mask
+
+# A block's squared offsets must keep their digits.
+_WIDEST = 512
+
+
+def near_blocks(
+    points: Floats, components: int, matter: Callable[[Ints, Floats, Floats], Mask], pairs: int
+) -> Iterator[tuple[Ints, Floats, Ints]]:
+    """Yield the indices of some points, their box's centre, and the components that reach them.
+
+    The points are halved until a block has at most `pairs` pairs. At each cut, `matter` is given
+    components, a box's centre and its half sides, and marks those that count within the box.
+    """
+    pending = [(np.arange(points.shape[1]), np.arange(components))] if points.size else []
+    while pending:
+        index, near = pending.pop()
+        some = points.take(index, axis=1)
+        low, high = some.min(axis=1), some.max(axis=1)
+        centre, halves = low / 2 + high / 2, high / 2 - low / 2
+        near = near[matter(near, centre, halves)]
+        if not len(near):
+            continue
+        if len(index) == 1 or (len(index) * len(near) <= pairs and halves.max() <= _WIDEST):
+            yield index, centre, near
+            continue
+        axis = halves.argmax()
+        lower = some[axis] < centre[axis] if low[axis] < centre[axis] else index < np.median(index)
+        pending += [(index[lower], near), (index[~lower], near)]

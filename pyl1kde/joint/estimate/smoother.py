@@ -1,0 +1,55 @@
+"""From points and a bandwidth matrix to a density."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+from pyl1kde.joint.cloud import Cloud, merge
+from pyl1kde.joint.estimate.compact import CompactSum
+from pyl1kde.joint.estimate.folded import Folded
+from pyl1kde.joint.estimate.local import local_fits
+from pyl1kde.joint.estimate.mixture import Mixture
+from pyl1kde.joint.kernels import JointKernel, is_gaussian
+from pyl1kde.joint.matrices import Frame
+
+# Up to this many points, a plain estimate is the exact sum.
+_EXACT = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Smoother:
+    """A kernel, a degree and a support.
+
+    Attributes
+    ----------
+    edges : ndarray
+        A row of lower edges and a row of upper ones, at which the estimate is folded back.
+    rough : bool
+        Whether to give up digits for speed, as a candidate that is only being ranked can.
+    """
+
+    kernel: JointKernel
+    degree: int
+    edges: Floats
+    rough: bool = False
+
+    def unbounded(self) -> "Smoother":
+        return replace(self, edges=np.full_like(self.edges, np.inf) * [[-1], [1]])
+
+    def estimate(self, cloud: Cloud, matrix: Floats) -> Folded:
+        frame = Frame(cloud.centre, matrix)
+        inside = replace(cloud, points=frame.enter(cloud.points))
+        if not is_gaussian(self.kernel):
+            return Folded(CompactSum(frame, cloud.mass, inside.points, self.kernel), self.edges)
+        mixture = local_fits(inside, frame) if self.degree else self._plain(inside, frame)
+        return Folded(replace(mixture, depth=8) if self.rough else mixture, self.edges)
+
+    def _plain(self, cloud: Cloud, frame: Frame) -> Mixture:
+        """Kernels that lie close together are merged into one with their mean and covariance."""
+        identity = np.eye(cloud.dimension)
+        if len(cloud) <= _EXACT and not self.rough:
+            spreads = np.zeros((len(cloud), 1, 1))
+        else:
+            cloud, spreads = merge(cloud, 1.5 if self.rough else 0.35)
+        return Mixture(frame, cloud.mass, cloud.points, spreads + identity)

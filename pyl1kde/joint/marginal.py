@@ -1,0 +1,71 @@
+"""One variable of a joint estimate, as a distribution on the line."""
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.estimate.curve import Curve
+from pyl1kde.estimate.distribution import Distribution
+from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
+from pyl1kde.fitting import Plan
+from pyl1kde.joint.data import JointData
+from pyl1kde.joint.estimate.folded import Folded, fold
+from pyl1kde.joint.estimate.mapped import JointEstimate
+from pyl1kde.joint.estimate.mixture import REACH, Mixture
+from pyl1kde.joint.fitting import JointPlan, used_rows
+from pyl1kde.sample import Sample
+from pyl1kde.ties import Ties
+
+# Knots to a standard deviation of a component: at least this many, and at most twice as many.
+_KNOTS = 16
+
+
+@np.errstate(all="ignore")
+def marginal(
+    data: JointData, plan: JointPlan, estimate: JointEstimate, axis: int
+) -> tuple[Plan, Distribution]:
+    """The joint estimate integrated over the other variables, and a record of it."""
+    transform, frame = plan.transforms[axis], estimate.mapped.free.frame
+    (low, high), bandwidth = data.bounds[axis].tolist(), float(frame.scales[axis])
+    if plan.degree:
+        line = estimate.mapped.marginal([axis])
+        continuous = MappedEstimate(transform, _tabulated(line, bandwidth), (low, high))
+    else:
+        kernel = plan.kernel.projection(frame.root[axis] / bandwidth)
+        cloud = used_rows(plan, data)
+        continuous = MappedEstimate.from_sample(
+            Sample.from_data(cloud.points[axis], cloud.mass),
+            transform,
+            (low, high),
+            mapped_smoother(transform, (low, high), kernel, 0),
+            bandwidth,
+        )
+    record = Plan(
+        kernel=plan.kernel.base,
+        transform=transform,
+        family=plan.families[axis] or None,
+        degree=plan.degree,
+        selection=Selection(bandwidth, "the joint fit, of which this is a marginal"),
+        adjust=1.0,
+        ties=Ties(step=plan.ties[axis].step),
+        bounds=(low, high),
+        effective_size=data.cloud.size,
+    )
+    return record, Distribution(continuous)
+
+
+def _tabulated(line: Folded, bandwidth: float) -> Curve:
+    assert isinstance(line.free, Mixture)
+    (means,), (scales,) = line.free.margins()
+    # Steps that are powers of 2 let overlapping components share their knots.
+    origin, steps = line.free.frame.origin[0], 2 ** np.floor(np.log2(scales / bandwidth / _KNOTS))
+    offsets = np.arange(-2 * REACH * _KNOTS, 2 * REACH * _KNOTS + 1)[:, None]
+    places = np.unique((np.rint((means - origin) / bandwidth / steps) + offsets) * steps)
+    free: Floats = origin + bandwidth * places
+    edges = line.edges[(line.edges > free[0]) & (line.edges < free[-1])]
+    knots = np.union1d(fold(free[None], line.edges), edges)
+    heights = np.exp(line.logpdf(knots[None]))
+    # A long step is a gap between components.
+    widths = np.diff(knots)
+    widths[widths > 1.5 * bandwidth * steps.max()] = 0
+    return Curve.normalised(knots, np.maximum(heights, 1e-300), widths, float(scales.max()))

@@ -1,0 +1,13 @@
+"""Quasi-random points: more even than random ones, and unbiased through a random shift."""
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+
+_PRIMES = np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53])
+
+
+def quasi_uniforms(dimension: int, count: int, rng: np.random.Generator) -> Floats:
+    """Richtmyer's sequence in the unit cube, as (dimension, count), with an even first row."""
+    steps = np.append(1 / count, np.sqrt(_PRIMES[: dimension - 1]))
+    return np.asarray((np.outer(steps, np.arange(count)) + rng.random((dimension, 1))) % 1)
