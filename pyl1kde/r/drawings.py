@@ -1,0 +1,40 @@
+"""Operations for R that lay out a plot, so that R has only to draw it."""
+
+import numpy as np
+
+from pyl1kde._typing import Interval
+from pyl1kde.exchange import Plain
+from pyl1kde.presentation import view
+from pyl1kde.r.fits import restore
+from pyl1kde.r.wire import whole
+from pyl1kde.results import L1KDEResults
+
+
+def lay_out(
+    states: list[Plain], name: str, xlim: Interval | None, band: str | None, rng: float
+) -> Plain:
+    fits = [restore(state) for state in states]
+    limits = view.view(*fits) if xlim is None else xlim
+    layers = [_layer(res, limits, band, whole(rng)) for res in fits]
+    drawn = np.concatenate([layer.get("upper", layer["y"]) for layer in layers])
+    frame = view.Frame.around(fits, name, 1.05 * np.nanmax(drawn, initial=0))
+    return {
+        **vars(frame),
+        "layers": layers,
+        "caption": band and view.band_caption(band),
+        "atom_label": view.ATOM_LABEL,
+        "atom_ceiling": view.atom_ceiling(fits),
+    }
+
+
+def _layer(res: L1KDEResults, limits: Interval, band: str | None, rng: int) -> Plain:
+    x = view.curve_points(res, limits)
+    layer = {"x": x, "y": res.pdf(x)}
+    if len(x):
+        layer["marks"], layer["opacity"] = view.rug_marks(res)
+        if band is not None:
+            layer["lower"], layer["upper"] = view.band_limits(res, x, band, rng)
+    return layer
+
+
+OPERATIONS = (lay_out,)

@@ -1,0 +1,123 @@
+"""Operations for R on bandwidths, maps and known densities, which need no fit."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from pyl1kde import exchange, rules, transforms
+from pyl1kde._typing import Floats, Function
+from pyl1kde.bandwidth import paper
+from pyl1kde.exchange import Plain
+from pyl1kde.kernels import KERNELS
+from pyl1kde.r.wire import whole
+from pyl1kde.theory.best_transform import best_transform
+from pyl1kde.theory.difficulty import Difficulty, difficulty
+from pyl1kde.transforms import Transform
+
+_FAMILIES: dict[str, Any] = {
+    "box-cox": transforms.BoxCox,
+    "shifted-power": transforms.ShiftedPower,
+    "ruppert-wand": transforms.RuppertWand,
+    "asinh": transforms.Asinh,
+    "logit": transforms.Logit,
+    "probit": transforms.Probit,
+    "arcsine": transforms.Arcsine,
+    "reflect": transforms.Reflected,
+}
+
+
+def read_options(options: Plain) -> Plain:
+    """The keywords of ``fit``, from their R forms."""
+    read = options | {name: whole(options[name]) for name in ("degree", "rng")}
+    read["kernel"] = _kernel(options["kernel"])
+    if isinstance(options["bw"], dict):
+        read["bw"] = _selector(options["bw"])
+    if isinstance(options["transform"], dict):
+        read["transform"] = exchange.read_transform(options["transform"])
+    return read
+
+
+def _kernel(name: Any) -> Any:
+    """As in R's ``density``, a kernel's name may be cut short."""
+    found = [full for full in KERNELS if isinstance(name, str) and full.startswith(name)]
+    return found[0] if len(found) == 1 else name
+
+
+def describe_map(transform: Transform) -> Plain:
+    return {"plain": exchange.write_transform(transform), "formula": transform.formula()}
+
+
+def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float) -> float:
+    return rules.bw_yatracos(
+        np.atleast_1d(x), kernel=_kernel(kernel), weights=weights, rng=whole(rng)
+    )
+
+
+def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Floats:
+    return paper.yatracos_distances(
+        np.atleast_1d(train), np.atleast_1d(holdout), bandwidths, _kernel(kernel)
+    )
+
+
+def check_selector(settings: Plain) -> None:
+    _selector(settings)
+
+
+def _selector(settings: Plain) -> paper.MinimumDistance:
+    return paper.MinimumDistance(**settings | {"m": whole(settings["m"])})
+
+
+def make_map(family: str, parameters: Plain) -> Plain:
+    if family not in list(_FAMILIES):
+        raise ValueError(f"family must be one of {', '.join(_FAMILIES)}; got {family!r}")
+    given, allowed = dict(parameters), [field.name for field in fields(_FAMILIES[family])]
+    if unknown := [name for name in given if name not in allowed]:
+        raise TypeError(f"the parameters of {family} are {', '.join(allowed)}; got {unknown[0]!r}")
+    if "base" in given:
+        given["base"] = exchange.read_transform(given["base"])
+    if "fades" in given:
+        given["fades"] = exchange.read_pair(given["fades"])
+    return describe_map(_FAMILIES[family](**given))
+
+
+@np.errstate(all="ignore")
+def apply_map(plain: Plain, x: Floats, type: str) -> Floats:
+    transform, points = exchange.read_transform(plain), np.atleast_1d(x)
+    if type == "inverse":
+        return transform.inverse(points)
+    values = transform.forward(points) if type == "forward" else np.exp(transform.log_slope(points))
+    low, high = transform.domain
+    return np.where((low <= points) & (points <= high), values, np.nan)
+
+
+def measure(f: Function, support: Floats, points: Any, transform: Plain | None) -> Plain:
+    mapping = None if transform is None else exchange.read_transform(transform)
+    ends = exchange.read_pair(support)
+    return _describe(difficulty(f, support=ends, points=points, transform=mapping))
+
+
+def best_map(f: Function, family: str, support: Floats, points: Any) -> Plain:
+    best = best_transform(f, family, support=exchange.read_pair(support), points=points)
+    return {
+        "transform": describe_map(best.transform),
+        "before": _describe(best.before),
+        "after": _describe(best.after),
+        "are": best.are,
+        "text": str(best),
+    }
+
+
+def _describe(found: Difficulty) -> Plain:
+    return {
+        "q": found.q,
+        "b.star": found.b_star,
+        "sigma.g": found.sigma_g,
+        "bandwidth": np.nan if found.reason else found.bandwidth(1),
+        "error": np.nan if found.reason else found.error(1),
+        "reason": found.reason,
+        "text": str(found),
+    }
+
+
+OPERATIONS = bandwidth, distances, check_selector, make_map, apply_map, measure, best_map

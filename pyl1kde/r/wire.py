@@ -1,0 +1,87 @@
+"""The values that cross between R and Python. r_bridge/R/wire.R is the other end.
+
+Only dicts, lists, text, floats, booleans, None and bytes cross, since every version of reticulate
+and rpy2 converts those alike. An array travels as the bytes of its doubles, in R's order,
+except that a long one may arrive ready made.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Function
+from pyl1kde.inputs import is_pandas
+
+# Messages should name things as an R user wrote them.
+_IN_R = {
+    "endog": "x",
+    "exog": "newdata",
+    "rng": "seed",
+    "None": "NULL",
+    "True": "TRUE",
+    "False": "FALSE",
+    "MinimumDistance": "minimum_distance",
+    "pyl1kde.transforms": "l1_transform()",
+    "least_excess": "least.excess",
+    'L1KDE(..., missing="drop")': "na.rm = TRUE",
+    "np.inf": "Inf",
+    "np.isfinite": "is.finite",
+}
+_PYTHON_WORDS = re.compile(rf"(?<!['\w])({'|'.join(map(re.escape, _IN_R))})(?!['\w])")
+
+
+class CallbackError(Exception):
+    """A user's R function failed. R holds the condition, and signals it once Python returns."""
+
+
+def decode(value: Any) -> Any:
+    """What R sent, with arrays in place of bytes. A vector of length 1 arrives as a float."""
+    if isinstance(value, bytearray):
+        return np.frombuffer(value)
+    if isinstance(value, list):
+        return [decode(item) for item in value]
+    if isinstance(value, dict):
+        items = {key: decode(item) for key, item in value.items()}
+        if ".rows" in items:
+            return np.reshape(items[".cells"], (int(items[".rows"]), -1), order="F")
+        return items
+    return _on_arrays(value) if callable(value) else value
+
+
+def encode(value: Any) -> Any:
+    """What to send to R. Integers go as floats, because reticulate cuts them to 32 bits."""
+    if is_pandas(value):
+        value = {name: column.to_numpy() for name, column in value.items()}
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind == "O":
+            return encode(value.tolist())
+        cells = bytearray(value.astype(float, copy=False).tobytes(order="F"))
+        return {".rows": float(len(value)), ".cells": cells} if value.ndim == 2 else cells
+    if isinstance(value, dict):
+        return {key: encode(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, np.generic):
+        value = value.item()
+    return value if value is None or isinstance(value, str | bool) else float(value)
+
+
+def whole(value: Any) -> Any:
+    """R's 3 is a float. Anything that is not a whole number is left for the checks to refuse."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def in_r_words(message: str) -> str:
+    return _PYTHON_WORDS.sub(lambda found: _IN_R[found[0]], message)
+
+
+def _on_arrays(function: Callable[[Any], Any]) -> Function:
+    def call(x: Floats) -> Any:
+        reply = decode(function(encode(np.ravel(x))))
+        if reply is None:
+            raise CallbackError
+        return np.reshape(reply, np.shape(x)) if np.size(reply) == np.size(x) else reply
+
+    return call

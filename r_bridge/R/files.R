@@ -1,0 +1,17 @@
+# The JSON files of Python's save() and load().
+
+write_l1kde <- function(fit, file) {
+  ask("save", state = state_of(fit), file = as_path(file))
+  invisible(fit)
+}
+
+read_l1kde <- function(file) {
+  reply <- ask("load", file = as_path(file))
+  origin <- list(call = match.call())
+  if (is.null(reply$state)) new_groups(reply, origin) else new_fit(reply, origin)
+}
+
+as_path <- function(file) {
+  if (!is.character(file) || length(file) != 1) refuse("type_error", "file must be one path")
+  path.expand(file)
+}

@@ -1,0 +1,106 @@
+# Fitting, and the R object that holds a fit.
+
+l1kde <- function(x, ...) UseMethod("l1kde")
+
+l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights = NULL, ...,
+                          bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
+                          atoms = "auto", na.rm = FALSE, seed = 0) {
+  origin <- list(
+    call = generic_call(match.call()),
+    name = if (is.data.frame(x)) names(x) else label(substitute(x))
+  )
+  check_no_dots(...)
+  options <- fit_options(bw, adjust, kernel, transform, degree, atoms, seed)
+  fit_columns(x, weights, bounds, na.rm, options, origin)
+}
+
+l1kde.formula <- function(x, data, subset, weights, ..., bounds = c(-Inf, Inf), na.rm = TRUE) {
+  call <- generic_call(match.call())
+  request <- call[c(1, match(c("data", "subset", "weights"), names(call), 0))]
+  request[[1]] <- quote(stats::model.frame)
+  request$formula <- x
+  request$na.action <- quote(stats::na.pass)
+  frame <- eval(request, parent.frame())
+  weights <- stats::model.weights(frame)
+  columns <- frame[names(frame) != "(weights)"]
+  if (!length(columns)) refuse("value_error", "the formula must name a variable, as in ~ income")
+
+  two_sided <- length(x) == 3
+  variables <- if (two_sided) columns[1] else columns
+  origin <- list(call = call, name = names(variables), terms = variable_terms(frame, two_sided))
+  if (two_sided && length(columns) > 1) {
+    fit_groups(variables, columns[-1], weights, bounds, na.rm, fit_options(...), origin)
+  } else {
+    fit_columns(variables, weights, bounds, na.rm, fit_options(...), origin)
+  }
+}
+
+# After do.call(), an argument's expression is all of its data.
+label <- function(expression) deparse(expression, 200, nlines = 1)
+
+# The methods are not exported, so update() needs the generic's name.
+generic_call <- function(call) {
+  call[[1]] <- quote(l1kde)
+  names(call)[names(call) == "x"] <- ""
+  call
+}
+
+# What predict() needs to compute the fitted variables from new data.
+variable_terms <- function(frame, two_sided) {
+  terms <- stats::terms(frame)
+  if (!two_sided) return(terms)
+  response <- stats::terms(stats::formula(terms)[1:2])
+  structure(response, predvars = attr(terms, "predvars")[1:2])
+}
+
+fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = "auto",
+                        degree = "auto", atoms = "auto", seed = 0, ...) {
+  check_no_dots(...)
+  if (is.list(bw)) check_class(bw, "bw", "l1_selector", "a number, a name or a rule")
+  if (!is.null(transform) && !is.character(transform)) check_map(transform, "transform")
+  list(
+    bw = bw, adjust = adjust, kernel = kernel, transform = transform, degree = degree,
+    atoms = atoms, rng = as_seed(seed)
+  )
+}
+
+fit_columns <- function(x, weights, bounds, na.rm, options, origin) {
+  rows <- complete_rows(as_column(x, "x"), weights, na.rm)
+  bounds <- as_interval(bounds, "bounds")
+  reply <- ask("fit", x = rows$x, weights = rows$weights, bounds = bounds, options = options)
+  new_fit(with_rows(reply, rows, origin$name), origin)
+}
+
+# Python does not send the data back, since R still has them.
+with_rows <- function(reply, rows, name) {
+  reply$state$data[c("name", "values", "weights", "dropped")] <-
+    list(name, rows$x, as.double(rows$weights), rows$dropped)
+  reply
+}
+
+new_fit <- function(reply, origin) {
+  data <- reply$state$data
+  fit <- list(
+    x = reply$x, y = reply$y, bw = reply$bw, n = as.integer(reply$n), old.coords = FALSE,
+    call = origin$call, data.name = data$name, has.na = data$dropped > 0,
+    kernel = reply$kernel, transform = new_map(reply$transform), degree = reply$degree,
+    atoms = list2DF(reply$atoms), terms = origin$terms, state = reply$state
+  )
+  structure(fit, class = c("l1kde", "density"))
+}
+
+# The exchange form of a fit, which is all that Python needs to rebuild it.
+state_of <- function(fit, name = "fit") {
+  check_class(fit, name, c("l1kde", "l1kde_groups"), "a result of l1kde()")
+  if (inherits(fit, "l1kde_groups")) groups_state(fit) else fit$state
+}
+
+# The same less the data, for questions that the curve alone can answer.
+curve_of <- function(fit, name = "fit") {
+  check_single(fit, name)
+  fit$state[names(fit$state) != "data"]
+}
+
+check_single <- function(fit, name) {
+  check_class(fit, name, "l1kde", "a fit of one variable from l1kde(), or one group of a fit")
+}

@@ -1,0 +1,91 @@
+# The standard generics, for a fit of one variable.
+
+print.l1kde <- function(x, digits = 4, ...) {
+  print_heading("L1 kernel density estimate", x$call)
+  fields <- c(Data = sprintf("%s (%s obs.)", x$data.name, format(x$n, big.mark = ",")))
+  if (x$bw > 0) {
+    scale <- if (map_formula(x) != "none") " on the mapped scale"
+    fields["Map"] <- map_formula(x)
+    fields["Bandwidth"] <- paste0(format(x$bw, digits = digits), scale)
+    fields["Kernel"] <- paste0(x$kernel, ", degree ", x$degree)
+  }
+  if (nrow(x$atoms)) {
+    mass <- 100 * sum(x$atoms$probability)
+    fields["Atoms"] <- sprintf("%d, with %.1f%% of the mass", nrow(x$atoms), mass)
+  }
+  print_fields(fields)
+  invisible(x)
+}
+
+print_heading <- function(title, call) {
+  writeLines(c(title, "", "Call:", paste0("  ", deparse(call, nlines = 4)), ""))
+}
+
+print_fields <- function(fields) writeLines(paste(format(paste0(names(fields), ":")), fields))
+
+map_formula <- function(fit) {
+  formula <- if (is.null(fit$transform)) "x" else format(fit$transform)
+  if (formula == "x") "none" else formula
+}
+
+summary.l1kde <- function(object, ...) {
+  reply <- ask("summarise", state = state_of(object))
+  structure(lapply(reply, as.character), class = "summary.l1kde")
+}
+
+print.summary.l1kde <- function(x, ...) {
+  writeLines(x$text)
+  invisible(x)
+}
+
+predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, resamples = 200,
+                          seed = NULL, ...) {
+  check_no_dots(...)
+  x <- new_points(object, newdata)
+  if (is.null(band)) return(evaluate(object, "pdf", x, "newdata"))
+  prefix <- c(pointwise = "mean_ci_", simultaneous = "simultaneous_ci_")[as_band(band)]
+  x <- as_column(x, "newdata")
+  columns <- ask(
+    "bands",
+    state = state_of(object), x = x, level = level, resamples = resamples, rng = as_seed(seed)
+  )
+  data.frame(
+    x = x, fit = columns[["mean"]], se = columns[["mean_se"]],
+    lwr = columns[[paste0(prefix, "lower")]], upr = columns[[paste0(prefix, "upper")]]
+  )
+}
+
+as_band <- function(band) {
+  if (!is.null(band)) as_choice(band, "band", c("pointwise", "simultaneous"))
+}
+
+# The fitted variables in new data, found by name or else through the fit's formula.
+new_points <- function(fit, newdata) {
+  if (is.null(newdata)) return(fit$state$data$values)
+  if (!is.list(newdata)) return(newdata)
+  wanted <- fit$data.name
+  columns <- if (all(wanted %in% names(newdata))) {
+    newdata[wanted]
+  } else if (!is.null(fit$terms) && any(all.vars(fit$terms) %in% names(newdata))) {
+    stats::model.frame(fit$terms, newdata, na.action = stats::na.pass)
+  } else if (is.null(fit$terms) && length(wanted) == 1 && length(newdata) == 1) {
+    newdata
+  } else {
+    refuse("value_error", "newdata must have the column(s) ", toString(wanted))
+  }
+  drop(do.call(cbind, lapply(unname(columns), as_numbers, "newdata")))
+}
+
+quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {
+  quantiles <- evaluate(x, "ppf", unname(probs), "probs")
+  if (names) names(quantiles) <- sprintf("%.7g%%", 100 * probs)
+  quantiles
+}
+
+# A kernel estimate has no count of parameters, so AIC() gives NA instead of a wrong number.
+logLik.l1kde <- function(object, ...) {
+  value <- ask("log_likelihood", state = state_of(object))
+  structure(value, df = NA_real_, nobs = object$n, class = "logLik")
+}
+
+as.data.frame.l1kde <- function(x, ...) data.frame(x = x$x, density = x$y)

@@ -1,0 +1,23 @@
+\name{bw.yatracos}
+\alias{bw.yatracos}
+\title{Yatracos' Bandwidth}
+\description{
+  The minimum distance bandwidth for a plain kernel estimate, averaged over random splits. It is the
+  bandwidth of \code{l1kde(x, transform = NULL)}. Point masses are set aside first, and discrete
+  data are treated as rounded.
+}
+\usage{
+bw.yatracos(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0)
+}
+\arguments{
+  \item{x}{a numeric vector.}
+  \item{kernel}{the kernel that the bandwidth is for.}
+  \item{weights, na.rm, seed}{as for \code{\link{l1kde}}.}
+}
+\value{
+  The kernel's standard deviation, as a bare number for \code{density(bw = )}, \code{ks::kde(h = )}
+  or \code{ggplot2::geom_density(bw = )}.
+}
+\examples{
+plot(density(precip, bw = bw.yatracos(precip)))
+}

@@ -1,0 +1,32 @@
+\name{dl1kde}
+\alias{dl1kde}
+\alias{pl1kde}
+\alias{ql1kde}
+\alias{rl1kde}
+\title{The Fitted Distribution}
+\description{The density, distribution function, quantiles and random draws of a fit.}
+\usage{
+dl1kde(x, fit, log = FALSE)
+pl1kde(q, fit, lower.tail = TRUE, log.p = FALSE)
+ql1kde(p, fit, lower.tail = TRUE, log.p = FALSE)
+rl1kde(n, fit)
+}
+\arguments{
+  \item{x, q}{values of the variable.}
+  \item{p}{probabilities.}
+  \item{n}{the number of draws, or a vector of that length. They follow \code{\link{set.seed}}.}
+  \item{fit}{a result of \code{\link{l1kde}}.}
+  \item{log, log.p, lower.tail}{as for \code{\link{dnorm}}.}
+}
+\value{
+  Numbers, with the names and shape of the first argument. Atoms count in all but \code{dl1kde},
+  whose integral is 1 less their mass.
+}
+\examples{
+fit <- l1kde(rivers)
+dl1kde(500, fit)
+pl1kde(1000, fit, lower.tail = FALSE)
+ql1kde(0.9, fit)
+set.seed(1)
+rl1kde(3, fit)
+}

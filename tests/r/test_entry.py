@@ -1,0 +1,84 @@
+"""The entry point that R calls, tried from Python. r_bridge/tests holds the tests that run in R."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pyl1kde
+from pyl1kde.r import entry, wire
+
+X = np.random.default_rng(0).lognormal(size=50_000)
+OPTIONS = {"bw": "yatracos", "kernel": None, "transform": "auto", "degree": "auto", "rng": 0.0}
+
+
+def ask(operation, **arguments):
+    return entry.call(operation, wire.encode(arguments))
+
+
+def fit(x, operation="fit", weights=None, **more):
+    return ask(operation, x=x, weights=weights, bounds=(-np.inf, np.inf), options=OPTIONS, **more)
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def test_a_matrix_travels_by_columns():
+    matrix = np.arange(6).reshape(2, 3)
+    sent = wire.encode(matrix)
+    assert np.frombuffer(sent[".cells"]).tolist() == [0, 3, 1, 4, 2, 5]
+    np.testing.assert_array_equal(wire.decode(sent), matrix)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"weights": 1 + np.arange(len(X)) % 3},
+        {"operation": "fit_groups", "codes": 1 + np.arange(len(X)) % 2, "labels": ["a", "b"]},
+    ],
+    ids=["plain", "weighted", "grouped"],
+)
+def test_a_reply_holds_only_portable_types_and_none_of_the_data(more):
+    sent = list(leaves(fit(X, **more)["value"]))
+    assert {type(leaf) for leaf in sent} <= {bytearray, float, str, bool, type(None)}
+    assert len(sent) < 300
+    arrays = [np.frombuffer(leaf) for leaf in sent if isinstance(leaf, bytearray)]
+    assert np.isin(X, np.concatenate(arrays)).mean() < 0.01
+
+
+def test_the_plan_and_the_curve_are_enough_to_evaluate():
+    state = wire.decode(fit(X)["value"]["state"])
+    del state["data"]
+    reply = ask("evaluate", state=state, method="cdf", x=X[:9])
+    np.testing.assert_array_equal(wire.decode(reply["value"]), pyl1kde.L1KDE(X).fit().cdf(X[:9]))
+
+
+def test_errors_and_warnings_are_returned_in_the_words_of_r():
+    error = fit(np.array([1, 2, np.nan]))["error"]
+    assert error["class"] == "pyl1kde_value_error"
+    assert re.fullmatch(r"x has 1 missing .* na\.rm = TRUE.*", error["message"])
+
+    codes = np.r_[1, np.full(99, 2)]
+    (warning,) = fit(X[:100], "fit_groups", codes=codes, labels=["None", "b"])["warnings"]
+    assert warning["class"] == "pyl1kde_group_warning"
+    assert warning["message"].startswith("group 'None' was not fitted: x needs")
+
+
+def test_the_entry_point_imports_neither_rpy2_nor_matplotlib():
+    code = "import sys, pyl1kde.r.entry; print({'rpy2', 'matplotlib'} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout.strip() == "set()", done.stderr
+
+
+def test_the_r_package_has_the_same_version():
+    description = (Path(__file__).parents[2] / "r_bridge" / "DESCRIPTION").read_text()
+    assert f"Version: {pyl1kde.__version__}" in description.splitlines()
