@@ -1,0 +1,52 @@
+# make demo    run the demonstration; needs only Python
+# make test    run every check; R comes from micromamba, mamba or conda
+
+PYTHON ?= python3
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
+
+.PHONY: demo test check-python check-r
+
+demo: .venv/plot.done
+	.venv/bin/python -m validation.demo
+
+ifneq ($(CONDA),)
+test: .env/test.done
+	"$(CONDA)" run -p "$(CURDIR)/.env" $(MAKE) check-python check-r
+else
+test: .venv/test.done
+	PATH="$(CURDIR)/.venv/bin:$$PATH" $(MAKE) check-python
+	@echo "Left out: R CMD check, testthat, and the Python tests that need R."
+	@echo "To run them too, install micromamba, mamba or conda."
+	@test -z "$$CI"
+endif
+
+# These two use whichever Python and R are on PATH.
+check-python:
+	python -m ruff check .
+	python -m ruff format --check .
+	python -m mypy
+	python -m pytest
+
+# R CMD check runs the examples and testthat, but exits with 0 after a warning.
+# R_LIBS_USER keeps out packages that were built for another R.
+check-r: export R_LIBS_USER = $(CURDIR)/build/r/none
+check-r: export RETICULATE_PYTHON = $(shell command -v python)
+check-r:
+	rm -rf build/r && mkdir -p build/r
+	cd build/r && R CMD build ../../r_bridge && R CMD check --no-manual pyl1kde_*.tar.gz
+	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
+	@! grep '^Status:.*WARNING' build/r/pyl1kde.Rcheck/00check.log
+
+.venv/%.done: pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+.env/conda.done: environment.yml
+	rm -rf .env
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create -p "$(CURDIR)/.env" -f $<
+	touch $@
+
+.env/test.done: .env/conda.done pyproject.toml
+	.env/bin/python -m pip install --quiet --editable ".[test]"
+	touch $@

@@ -1,0 +1,20 @@
+# What `make test` needs: Python, R, and the bridges between them.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  # rpy2 and reticulate load R and Python into one process, so compiled packages come from here.
+  - matplotlib-base
+  - numpy
+  - pandas
+  - scipy
+  - statsmodels
+  - rpy2
+  - r-base=4.5
+  - r-ggplot2
+  - r-ks
+  - r-mass
+  - r-reticulate
+  - r-testthat
