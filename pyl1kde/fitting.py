@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -19,6 +20,18 @@ from pyl1kde.ties import AtomRule, Ties, read_ties
 from pyl1kde.transforms import Identity, Transform
 
 Bandwidth = float | str | MinimumDistance | Callable[[Floats], float]
+
+_BINS_PER_BANDWIDTH = 12
+
+
+class Rows(Protocol):
+    """Data that can be sorted or, if they are many, binned. Each is done only on demand."""
+
+    @property
+    def sample(self) -> Sample: ...
+
+    @property
+    def digest(self) -> Sample | None: ...
 
 
 @dataclass(frozen=True)
@@ -65,6 +78,27 @@ class Plan:
         return mapped_smoother(self.transform, self.bounds, self.kernel, self.degree)
 
 
+def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
+    """Make every choice, and estimate the distribution."""
+    sample = working_sample(rows, options)
+    plan, rest = make_plan(sample, options, rng)
+    distribution = carry_out(plan, rest)
+    if sample.binned is True and (estimate := distribution.continuous) is not None:
+        # At the peak, a bandwidth must span enough bins for the table's accuracy.
+        peak = estimate.curve.heights.max()
+        if _BINS_PER_BANDWIDTH * sample.mass.max() > peak * plan.bandwidth:
+            distribution = carry_out(plan, rows.sample)
+    return plan, distribution
+
+
+def working_sample(rows: Rows, options: Options) -> Sample:
+    """The digest, if there is one and the options need no single rows; else the sorted rows."""
+    binnable = options.bw == "yatracos" or isinstance(options.bw, float)
+    if binnable and options.atoms in ("auto", ()) and not options.kernel.compact:
+        return rows.digest or rows.sample
+    return rows.sample
+
+
 @np.errstate(all="ignore")
 def make_plan(
     sample: Sample, options: Options, rng: np.random.Generator
@@ -87,7 +121,7 @@ def make_plan(
             family = transform
             _check_family(family, untied)
             transform, degree = choose(untied, family, options.degrees, options.bounds, ties.step)
-        else:
+        elif transform != Identity():
             _check_map(transform, rest)
         smoother = mapped_smoother(transform, options.bounds, options.kernel, degree)
         if options.bw == "yatracos":

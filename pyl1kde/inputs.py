@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyl1kde._typing import Floats, Mask
-from pyl1kde.sample import Sample
+from pyl1kde._typing import Floats, Interval, Mask
+from pyl1kde.sample import Sample, with_positive_weight
 
 _ADVICE = {
     "b": ("booleans", "use .astype(int) if they are meant as 0 and 1"),
@@ -133,21 +133,25 @@ def complete_rows(values: Floats, weights: Floats | None, missing: str, name: st
         name = name if absent.any() else "weights"
         absent |= np.isnan(weights)
     if missing == "raise":
-        raise ValueError(
-            f"{name} has {np.count_nonzero(absent)} missing value(s); "
-            'remove those rows, or let L1KDE(..., missing="drop") do it'
-        )
+        raise missing_error(name, int(np.count_nonzero(absent)))
     return np.logical_not(absent)
 
 
-def as_sample(values: Floats, weights: Floats | None, name: str) -> Sample:
-    """Sort complete rows into a sample, refusing data that have no density."""
+def missing_error(name: str, count: int) -> ValueError:
+    return ValueError(
+        f"{name} has {count} missing value(s); "
+        'remove those rows, or let L1KDE(..., missing="drop") do it'
+    )
+
+
+def checked_range(values: Floats, weights: Floats | None, name: str) -> Interval:
+    """The least and greatest values of positive weight, refusing data that have no density."""
     if len(values) < 2:
         raise ValueError(f"{name} needs at least 2 values for a density; got {len(values)}")
     if weights is not None and not weights.any():
         raise ValueError("weights are all zero; at least two must be positive")
-    sample = Sample.from_data(values, weights)
-    low, high = float(sample.values[0]), float(sample.values[-1])
+    values, _ = with_positive_weight(values, weights)
+    low, high = float(values.min()), float(values.max())
     if low == high:
         raise ValueError(f"{name} is constant at {low:g}; a density needs two distinct values")
     if max(-low, high) > 1e150 or high - low < 1e-150:
@@ -155,7 +159,7 @@ def as_sample(values: Floats, weights: Floats | None, name: str) -> Sample:
             f"{name} must lie within ±1e150 and span at least 1e-150; "
             f"got {low:g} to {high:g}. Change its units"
         )
-    return sample
+    return low, high
 
 
 def read_sample(data: Any, weights: Any = None, name: str = "x") -> Sample:
@@ -163,4 +167,5 @@ def read_sample(data: Any, weights: Any = None, name: str = "x") -> Sample:
     values = as_column(data, name)
     checked = as_weights(weights, data, len(values))
     complete_rows(values, checked, "raise", name)
-    return as_sample(values, checked, name)
+    checked_range(values, checked, name)
+    return Sample.from_data(values, checked)

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Seed
 from pyl1kde.data import Data
-from pyl1kde.fitting import Bandwidth, carry_out, make_plan
+from pyl1kde.fitting import Bandwidth, fit
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.inputs import as_column, complete_rows
-from pyl1kde.joint.data import has_several_columns
+from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.options import read_bounds, read_options, read_rng
 from pyl1kde.progress import progress
@@ -30,7 +30,7 @@ class L1KDE(Data):
     ----------
     endog : array_like
         The observations. They are copied, and pandas labels are kept. A table of several columns
-        makes a `JointL1KDE` instead.
+        makes a `JointL1KDE` instead. A Dask array or column is read once, and not kept.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
     bounds : (float or None, float or None), optional
@@ -152,8 +152,7 @@ class L1KDE(Data):
             adjust=adjust,
             atoms=atoms,
         )
-        plan, rest = make_plan(self.sample, options, read_rng(rng))
-        return L1KDEResults(self, plan, carry_out(plan, rest))
+        return L1KDEResults(self, *fit(self, options, read_rng(rng)))
 
 
 class GroupedL1KDE:
@@ -183,7 +182,7 @@ class GroupedL1KDE:
         if missing == "raise" and not keep.all():
             raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
         keep = keep if complete is None else keep & complete
-        read_bounds(bounds, np.sort(values[keep]), "endog")
+        read_bounds(bounds, values[keep], "endog")
 
         self.endog_names, self.group_names = str(endog.columns[0]), ", ".join(groups.columns)
         self.n_dropped = int(np.count_nonzero(~keep))

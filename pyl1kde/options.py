@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyl1kde._typing import WHOLE_LINE, Floats, Interval
+from pyl1kde._typing import WHOLE_LINE, Floats, Interval, Ints
 from pyl1kde.bandwidth.classical import RULES
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.choice.candidates import FAMILIES
@@ -16,7 +16,7 @@ from pyl1kde.ties import AtomRule
 from pyl1kde.transforms import BoxCox, Identity, Transform
 
 
-def read_bounds(bounds: Any, ascending: Floats, name: str) -> Interval:
+def read_bounds(bounds: Any, values: Floats, name: str, counts: Ints | None = None) -> Interval:
     """Read a pair of bounds, in which None means no bound, and check the data against it."""
     if bounds is None:
         return WHOLE_LINE
@@ -28,8 +28,8 @@ def read_bounds(bounds: Any, ascending: Floats, name: str) -> Interval:
     )
     if not low < high:
         raise ValueError(f"bounds must have lower < upper; got {bounds!r}")
-    inside = ascending.searchsorted(high, "right") - ascending.searchsorted(low)
-    if outside := len(ascending) - inside:
+    beyond = (values < low) | (values > high)
+    if outside := np.count_nonzero(beyond) if counts is None else counts[beyond].sum():
         raise ValueError(
             f"{name} has {outside} value(s) outside bounds=({low:g}, {high:g}); "
             "remove them or widen the bounds"

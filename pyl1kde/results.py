@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from pyl1kde.r import CrossValidation
+    from pyl1kde.r import Agreement
     from pyl1kde.tables import TextSummary
 
 
@@ -206,12 +206,10 @@ class L1KDEResults:
         """A frame of the density's modes, each with its mass and the valleys that bound it.
 
         A bump counts if it rises above the higher of its valleys by `least_excess` of the
-        continuous mass, and by more than one observation's worth.
+        continuous mass, beyond what a lone observation would raise.
         """
-        lone_point = min(1.5 / max(self.plan.effective_size, 1), 0.1)
-        rows = shape.modes(
-            self.distribution, max(as_share(least_excess, "least_excess"), lone_point)
-        )
+        least = as_share(least_excess, "least_excess")
+        rows = shape.modes(self.distribution, least, self.plan.effective_size)
         return frame(rows, ["location", "density", "mass", "lower", "upper"])
 
     def hdr(self, level: float = 0.95) -> Any:
@@ -265,7 +263,7 @@ class L1KDEResults:
 
         return plot_diagnostics(self)
 
-    def cross_validate(self) -> "CrossValidation":
+    def cross_validate(self) -> "Agreement":
         """Check the selectors and kernels against R, on these data. See `pyl1kde.r`."""
         from pyl1kde.r import cross_validate
 

@@ -1,7 +1,7 @@
 """The sorted sample that all the numerics work on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,15 @@ from pyl1kde._typing import Floats, Function, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
 _FAN_OUT = 8
+
+
+def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
+    """The rows that count, and their weights unless those are all equal."""
+    if weights is None:
+        return values, None
+    if (lightest := weights.min()) == 0:
+        return with_positive_weight(values[weights > 0], weights[weights > 0])
+    return values, None if lightest == weights.max() else weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +37,20 @@ class Sample:
         Each point's mass, summing to 1. None means equal masses.
     counts : ndarray or None
         The number of independent observations at each point. None means one each.
+    binned : bool or ndarray
+        Marks the points that stand for distinct values near each other, and not for ties.
     """
 
     values: Floats
     weights: Floats | None = None
     counts: Ints | None = None
+    binned: bool | Mask = False
 
     @classmethod
     def from_data(cls, values: Floats, weights: Floats | None = None) -> "Sample":
         """Sort a copy of the data, dropping rows of zero weight."""
+        values, weights = with_positive_weight(values, weights)
         if weights is None:
-            return cls(np.sort(values))
-        if not weights.all():
-            values, weights = values[weights > 0], weights[weights > 0]
-        if weights.min() == weights.max():
             return cls(np.sort(values))
         order = np.argsort(values)
         scaled = weights[order] / weights.max()
@@ -92,13 +101,14 @@ class Sample:
 
     def mapped(self, increasing: Function) -> "Sample":
         """The sample after an increasing map."""
-        return replace(self, values=increasing(self.values))
+        return Sample(increasing(self.values), self.weights, self.counts, self.binned)
 
     def subset(self, keep: Mask | Ints | slice) -> "Sample":
         """Some of the points, with their mass scaled back to 1."""
         weights = None if self.weights is None else self.weights[keep] / self.weights[keep].sum()
         counts = None if self.counts is None else self.counts[keep]
-        return Sample(self.values[keep], weights, counts)
+        binned = self.binned if isinstance(self.binned, bool) else self.binned[keep]
+        return Sample(self.values[keep], weights, counts, binned)
 
     def without(self, values: Iterable[float]) -> "Sample":
         """The sample less every point at one of `values`."""

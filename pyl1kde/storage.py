@@ -20,6 +20,7 @@ from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
 from pyl1kde.model import L1KDE
 from pyl1kde.results import L1KDEResults
+from pyl1kde.sample import Sample
 
 FORMAT = "pyl1kde"
 VERSION = 1
@@ -122,7 +123,13 @@ _READERS: dict[str, Callable[[Plain], Any]] = {
 
 
 def _write_data(data: Data) -> Plain:
-    return {"name": data.endog_names, **_write_rows(data)}
+    plain = {"name": data.endog_names, **_write_rows(data)}
+    if not len(data.endog):
+        # Rows from Dask are not kept, so their sketch stands for them.
+        sample = data.sample
+        columns = {"values": sample.values, "counts": sample.counts, "binned": sample.binned}
+        plain["sketch"] = {name: read_array(column) for name, column in columns.items()}
+    return plain
 
 
 def _write_rows(data: Data | JointData) -> Plain:
@@ -141,11 +148,17 @@ def _write_label(label: Any) -> Any:
 
 
 def _read_data(plain: Plain) -> L1KDE:
-    model = L1KDE(
-        read_array(plain["values"]),
-        weights=_read_weights(plain),
-        bounds=read_pair(plain["bounds"]),
-    )
+    bounds = read_pair(plain["bounds"])
+    if "sketch" in plain:
+        values, counts, binned = (
+            read_array(plain["sketch"][key]) for key in ("values", "counts", "binned")
+        )
+        model = L1KDE(values)
+        model.hold(
+            Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0), 0, bounds
+        )
+    else:
+        model = L1KDE(read_array(plain["values"]), weights=_read_weights(plain), bounds=bounds)
     model.endog_names, model.n_dropped = str(plain["name"]), int(plain["dropped"])
     model.row_labels = _read_labels(plain)
     return model

@@ -15,6 +15,8 @@ _LEAST_ATOM_COUNT = 5
 # Fewer ties than this share of the rows cannot sway a selector.
 _NEGLIGIBLE_SHARE = 0.03
 _POINTS_PER_STEP = 8
+_FINE_LATTICE = 4096
+_BATCH = 2**15
 
 
 @dataclass(frozen=True)
@@ -44,55 +46,74 @@ def read_ties(
     Returns the reading, the sample less its atoms, and a stand-in for that sample which behaves
     as independent draws from a density. Both are None if every value is an atom.
     """
-    starts = _run_starts(sample)
-    if starts is None:
-        if isinstance(rule, str) and rule == "auto":
-            return Ties(), sample, sample
-        starts = np.arange(len(sample))
-    rows = np.add.reduceat(sample.multiplicity, starts)
-    mass = np.add.reduceat(sample.mass, starts)
-    values = sample.values[starts]
+    is_new = _differs_from_last(sample)
+    if rule in ("auto", ()) and _too_few_to_matter(sample, is_new):
+        return Ties(), sample, sample
+    starts = np.flatnonzero(is_new)
+    values, lengths = sample.values[starts], np.diff(starts, append=len(sample))
+    counts = lengths if sample.counts is None else np.add.reduceat(sample.counts, starts)
+    mass = (
+        lengths / len(sample) if sample.weights is None else np.add.reduceat(sample.weights, starts)
+    )
+    binned = np.broadcast_to(sample.binned, len(sample))[starts]
 
+    rows = np.where(binned, 1, counts)
     spikes = _spikes(rows)
     is_atom = _atoms(values, rows, spikes, rule)
     atoms = dict(zip(values[is_atom].tolist(), mass[is_atom].tolist(), strict=True))
     if is_atom.all():
         return Ties(atoms), None, None
-    if atoms:
-        sample = sample.subset(~is_atom.repeat(np.diff(starts, append=len(sample))))
-        values, rows, mass = values[~is_atom], rows[~is_atom], mass[~is_atom]
-        spikes = spikes[~is_atom]
+    rest = sample.subset(~is_atom.repeat(lengths)) if atoms else sample
 
     # A spike that is not taken as an atom counts once, so that it cannot decide the bandwidth.
-    mass, rows = np.where(spikes, mass / rows, mass), np.where(spikes, 1, rows)
-    mass /= mass.sum()
-    if len(values) == len(sample) and sample.counts is None:
-        return Ties(atoms), sample, sample
-    if 1 - len(values) / rows.sum() < _NEGLIGIBLE_SHARE:
-        return Ties(atoms), sample, Sample(values, mass)
-
-    step = _recording_step(values)
-    if not step or _overtied(values, rows, step):
-        return Ties(atoms, step, repeated=True), sample, Sample(values, mass)
+    mass[spikes] /= counts[spikes]
+    distinct = Sample(values, mass, np.where(spikes, 1, counts), binned).subset(~is_atom)
     # Unequal weights leave fewer effective observations than rows.
-    efficiency = 1.0 if spikes.any() else sample.size / sample.multiplicity.sum()
-    counts = np.maximum(np.rint(rows * efficiency), 1).astype(np.intp)
-    return Ties(atoms, step), sample, _spread(Sample(values, mass, counts), step, bounds)
+    efficiency = 1.0 if rest.counts is not None else rest.size / len(rest)
+    step, repeated, untied = _untie(distinct, efficiency, bounds)
+    return Ties(atoms, step, repeated), rest, untied
 
 
-def _run_starts(sample: Sample) -> Ints | None:
-    """Where each distinct value first occurs, or None if no value occurs twice.
+def _untie(distinct: Sample, efficiency: float, bounds: Interval) -> tuple[float, bool, Sample]:
+    """The step of any rounding, whether rows are repeated, and the stand-in for the sample."""
+    values, mass, counts = distinct.values, distinct.mass, distinct.multiplicity
+    # Where bins hold much of the data, any rounding is finer than they are.
+    if (mass * distinct.binned).sum() > 0.1:
+        return 0.0, False, distinct
+    if 1 - len(values) / counts.sum() < _NEGLIGIBLE_SHARE:
+        return 0.0, False, Sample(values, mass)
+    step = _recording_step(values)
+    if not step or _overtied(values, counts, step):
+        return step, True, Sample(values, mass)
+    effective = np.maximum(np.rint(counts * efficiency), 1).astype(np.intp)
+    return step, False, _spread(Sample(values, mass, effective), step, bounds)
 
-    Values that differ by round-off alone, as 0.1 + 0.2 and 0.3 do, count as one.
+
+def _differs_from_last(sample: Sample) -> Mask:
+    """Mark the first of each run of equal values.
+
+    Values that differ by round-off alone, as 0.1 + 0.2 and 0.3 do, count as equal.
     """
-    values = sample.values
+    values, is_new = sample.values, np.ones(len(sample), bool)
     low, high = sample.quantile([0.25, 0.75])
-    gaps = values[1:] - values[:-1]
-    tied = gaps <= 1e-12 * (high - low)
-    if not tied.any() and sample.counts is None:
-        return None
-    tied[tied] = gaps[tied] <= 1e-12 * np.abs(values[1:][tied])
-    return np.flatnonzero(np.concatenate([[True], ~tied]))
+    for start in range(0, len(values) - 1, _BATCH):
+        batch = values[start : start + _BATCH + 1]
+        gaps, marks = batch[1:] - batch[:-1], is_new[start + 1 : start + len(batch)]
+        np.greater(gaps, 0, out=marks)
+        close = np.flatnonzero(marks & (gaps <= 1e-12 * (high - low)))
+        marks[close] = gaps[close] > 1e-12 * np.abs(batch[close])
+    return is_new
+
+
+def _too_few_to_matter(sample: Sample, is_new: Mask) -> bool:
+    repeats = len(sample) - np.count_nonzero(is_new)
+    if sample.counts is not None or sample.weights is not None:
+        # Tied rows must be merged, or their order would decide the splits.
+        return not repeats and (sample.counts is None or bool(np.all(sample.binned)))
+    if repeats >= _NEGLIGIBLE_SHARE * len(sample):
+        return False
+    tied, run = np.flatnonzero(~is_new), _LEAST_ATOM_COUNT - 2
+    return not (tied[run:] - tied[:-run] == run).any()
 
 
 def _spikes(rows: Ints) -> Mask:
@@ -161,6 +182,9 @@ def _overtied(values: Floats, rows: Ints, step: float) -> bool:
 def _spread(distinct: Sample, step: float, bounds: Interval) -> Sample:
     """Share each value's observations evenly over the interval that was rounded to it."""
     values, counts = distinct.values, distinct.multiplicity
+    # A fine lattice is already as good as continuous.
+    if len(values) > _FINE_LATTICE:
+        return distinct
     halves = np.minimum(values[1:] - values[:-1], step) / 2
     low = np.maximum(values - np.append(step / 2, halves), bounds[0])
     high = np.minimum(values + np.append(halves, step / 2), bounds[1])

@@ -19,18 +19,21 @@ def _profile(estimate: MappedEstimate) -> tuple[Floats, Floats, Floats]:
 
 
 @np.errstate(all="ignore")
-def modes(distribution: Distribution, least_excess: float) -> Floats:
+def modes(distribution: Distribution, least_excess: float, count: float) -> Floats:
     """Rows of place, density, mass, and the valleys below and above.
 
     A bump counts if it holds `least_excess` of the continuous mass above the higher of its two
-    valleys. Otherwise it joins the bump beyond that valley, the weakest first.
+    valleys, beyond what one of the `count` observations raises on its own. Otherwise it joins the
+    bump beyond that valley, the weakest first.
     """
     if (estimate := distribution.continuous) is None:
         return np.empty((0, 5))
     x, heights, below = _profile(estimate)
     falling = heights[1:] <= heights[:-1]
     valleys = np.concatenate([[0], np.flatnonzero(falling[:-1] & ~falling[1:]) + 1, [len(x) - 1]])
-    cell_mass, cell_width = np.diff(below), np.diff(x)
+    lone_height = 0.4 / (count * estimate.curve.tail_scale)
+    cell_mass = np.diff(below) - lone_height * np.diff(estimate.transform.forward(x))
+    cell_width = np.diff(x)
     while len(valleys) > 2:
         floors = np.concatenate([[0], heights[valleys[1:-1]], [0]])
         level = np.maximum(floors[:-1], floors[1:]).repeat(np.diff(valleys))

@@ -14,12 +14,14 @@ FEWEST_TO_SPLIT = 10
 # By degree: the best bandwidth falls as n to this power.
 RATE = {0: 1 / 5, 2: 1 / 9}
 
-_MOST_CANDIDATES = 120
 # Past this many nodes, narrower candidates are tried only while the criterion still falls.
-_CHEAP_NODES = 1500
+_CHEAP_NODES = 600
+# The criterion has risen once this many candidates lie below the best.
+_RISE = 3
+_MOST_GROWTHS = 8
+_LARGE = 3000
 # Distances that differ by this many standard errors are near-ties.
-_NEAR_TIE = {0: 0.75, 2: 0.75}
-SLACK = [0.0]
+_NEAR_TIE = 0.6
 
 
 def select(
@@ -33,8 +35,8 @@ def select(
 
     # The halves hold n / 2 points, and so want a wider kernel than the whole sample does.
     to_whole = 2 ** -RATE[smoother.degree]
-    windows = quantiles[10:] - quantiles[:-10]
-    narrow = max(windows[windows > 0].min() * n ** -RATE[smoother.degree] / 16, least / to_whole)
+    floor, quarters = least / to_whole, quantiles[10:] - quantiles[:-10]
+    narrow = max(quarters[quarters > 0].min() * n ** -RATE[smoother.degree] / 12, floor)
     # Such an estimate has a useful limit as the kernel widens: one normal curve, or a flat one.
     has_limit = smoother.degree == 2 or np.isfinite(smoother.edges).all()
     if has_limit:
@@ -43,42 +45,56 @@ def select(
         wide = 3 * (quantiles[30] - quantiles[10]) * n**-0.2
     wide = max(wide, 4 * narrow)
 
-    points = sample.condense(narrow, increasing)
-    halves, span = _halves(points, n, rng), quantiles[-1] - quantiles[0]
-    while True:
+    notes: tuple[str, ...] = ()
+    for _ in range(_MOST_GROWTHS):
+        points = sample.condense(1.5 * narrow, increasing)
+        if not has_limit:
+            points = _without_far_tails(points, n, smoother)
+        halves = _halves(points, n, rng)
         tournament = Tournament(points.values, halves, n / 2, smoother, wide)
-        _descend(tournament, narrow, least / to_whole)
-        if tournament.distances.argmin() > 0 or has_limit or wide > span:
+        has_risen = _descend(tournament, narrow)
+        if not has_risen and narrow > floor:
+            narrow = max(narrow / 8, floor)
+        elif tournament.distances.argmin() == 0 and not has_limit and wide < np.ptp(quantiles):
+            wide *= 4
+        else:
             break
-        wide *= 4
+    else:
+        notes = ("The criterion still falls at an end of the range that was tried.",)
 
     candidates, distances = tournament.bandwidths[::-1] * to_whole, tournament.distances[::-1]
     noise = 0.5 / sqrt(n)
     # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
-    tilted = distances - SLACK[0] * noise * np.log(candidates) * (smoother.degree == 2)
-    votes = np.exp((tilted.min() - tilted) / (_NEAR_TIE[smoother.degree] * noise))
+    votes = np.exp((distances.min() - distances) / (_NEAR_TIE * noise))
     bandwidth = float(np.exp(votes @ np.log(candidates) / votes.sum()))
-    notes: tuple[str, ...] = ()
-    if distances.argmin() == 0 and candidates[0] > RATIO * least:
-        notes = ("The criterion still falls at the smallest bandwidth that was tried.",)
     method = f"Yatracos' rule, averaged over {len(halves)} half-samples"
     return Selection(bandwidth, method, candidates, distances, noise, notes)
 
 
-def _descend(tournament: Tournament, narrow: float, least: float) -> None:
-    """Add candidates down to `narrow`, and further while the best is among the last."""
+def _descend(tournament: Tournament, narrow: float) -> bool:
+    """Add candidates down towards `narrow`, and say whether the criterion has risen again."""
     while True:
-        tournament.play_round(least)
-        distances, following = tournament.distances, tournament.bandwidths[-1] / RATIO
-        has_risen = len(distances) - distances.argmin() > 4
-        enough = has_risen and (following < narrow or tournament.nodes > _CHEAP_NODES)
-        if enough or following < least or len(distances) > _MOST_CANDIDATES:
-            return
+        tournament.play_round(narrow)
+        distances = tournament.distances
+        has_risen = bool(len(distances) - distances.argmin() > _RISE)
+        if tournament.bandwidths[-1] < RATIO * narrow:
+            return has_risen
+        if has_risen and tournament.nodes > _CHEAP_NODES:
+            return True
+
+
+def _without_far_tails(points: Sample, n: float, smoother: Smoother) -> Sample:
+    """Drop tails with too little mass to show above the noise, but most of the lattice's length."""
+    if n < _LARGE:
+        return points
+    tails = np.where(np.isinf(smoother.edges), 0.4 / sqrt(n), 0)
+    first, last = points.rank([tails[0], 1 - tails[1]])
+    return points.subset(slice(first, last + 1))
 
 
 def _halves(points: Sample, n: float, rng: np.random.Generator) -> Floats:
     """The masses of random halves of the observations, followed by their complements."""
-    splits = 4 if n < 500 else 2
+    splits = 4 if n < 300 else 2 if n < _LARGE else 1
     share = rng.binomial(points.multiplicity, 0.5, (splits, len(points))) / points.multiplicity
     halves = np.concatenate([share, 1 - share]) * points.mass
     return np.asarray(halves / np.maximum(halves.sum(axis=1, keepdims=True), 1e-300))

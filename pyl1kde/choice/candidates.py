@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import WHOLE_LINE, Floats, Interval
 from pyl1kde.estimate.smoothing import Closed
 from pyl1kde.sample import Sample
 from pyl1kde.transforms import (
@@ -27,10 +27,11 @@ OPEN, LOWER, UPPER, BOTH = (False, False), (True, False), (False, True), (True, 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A map, and the ends of the data at which it is worth trying an edge."""
+    """A map, the ends of the data at which to try an edge, and the maps that lie near it."""
 
     transform: Transform
     closings: tuple[Closed, ...] = (OPEN,)
+    neighbours: Callable[[], "list[Candidate]"] = list
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,8 @@ class Landmarks:
         """The distance from an end of the data to pass `share` of it, or three gaps if more."""
         inward = self.sample.values[::direction]
         at_share = self.sample.quantile(share if direction > 0 else 1 - share)
-        return float(max(abs(at_share - inward[0]), abs(inward[3] - inward[0])))
+        round_off = 4 * abs(np.spacing(inward[0]))
+        return float(max(abs(at_share - inward[0]), abs(inward[3] - inward[0]), round_off))
 
     def densest(self, share: float) -> float:
         """The middle of the shortest window that holds `share`, found by repeated halving."""
@@ -82,41 +84,46 @@ class Landmarks:
         return sorted(radii - {0.0})
 
 
-def _shifted_power(marks: Landmarks, gap: float, power: float) -> Transform:
-    """The power of the distance from an origin that lies `gap` beyond the short tail."""
-    sign = marks.direction
-    end = marks.ends[sign < 0]
-    # An origin nearer than the end's own round-off would be the end itself.
-    origin = end - sign * max(gap, 4 * abs(float(np.spacing(end))))
-    base = ShiftedPower(origin, power, sign * marks.depth(sign, 0.5))
-    if power < 0:
-        # Left alone, it would send a finite value back to infinity, and the mean with it.
-        return Extended(base, *marks.ends)
-    return Extended(base, lower=end) if sign > 0 else Extended(base, upper=end)
-
-
 def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
+    """Powers of the distance from an origin that lies some gap beyond the short tail."""
     sign = marks.direction
+    end, scale = marks.ends[sign < 0], sign * marks.depth(sign, 0.5)
+    # Any nearer, the origin would raise a spike on the last few points.
     least = marks.depth(sign, 0)
-    gaps = np.geomspace(
-        max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7
-    ).tolist()
-    closings = OPEN, LOWER if sign > 0 else UPPER
-    for power, tried in ((0, gaps), (0.25, [least, gaps[0]]), (0.5, gaps[:3:2]), (-0.5, gaps[2:5])):
+    near_side = LOWER if sign > 0 else UPPER
+
+    def member(gap: float, power: float) -> Candidate:
+        gap = max(gap, least)
+        base = ShiftedPower(end - sign * gap, power, scale)
+        # Left alone, a negative power sends a finite value to infinity, and the mean with it.
+        joints = np.where(BOTH if power < 0 else near_side, marks.ends, WHOLE_LINE).tolist()
+        return Candidate(
+            Extended(base, *joints),
+            (OPEN, near_side, BOTH) if gap == least and power >= 0.5 else (OPEN, near_side),
+            lambda: [member(gap * factor, power) for factor in (1 / 2, 2)],
+        )
+
+    gaps = np.geomspace(max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7)
+    for power, tried in ((0, gaps), (0.25, [0, gaps[1]]), (0.5, [0, gaps[1]]), (-0.5, gaps[2:5])):
         for gap in tried:
-            yield Candidate(_shifted_power(marks, gap, power), closings)
-    yield Candidate(_shifted_power(marks, least, 0.5), (*closings, BOTH))
+            yield member(float(gap), power)
 
 
 def asinhs(marks: Landmarks) -> Iterator[Candidate]:
+    def member(center: float, scale: float, power: float) -> Candidate:
+        return Candidate(
+            Asinh(center, scale, power),
+            neighbours=lambda: [member(center, scale * factor, power) for factor in (1 / 1.6, 1.6)],
+        )
+
     for center, shares, powers in (
         (marks.median, (0.9, 0.6, 0.3), (0, 0.5)),
-        (marks.densest(0.25), (0.6, 0.3, 0.12), (0, 0.5)),
-        (marks.densest(0), (0.1, 0.03, 0.01), (0, 1 / 3)),
+        (marks.densest(0.25), (0.5, 0.15), (0, 0.5)),
+        (marks.densest(0), (0.07, 0.015), (0, 1 / 3)),
     ):
         for scale in marks.radii(center, shares):
             for power in powers:
-                yield Candidate(Asinh(center, scale, power))
+                yield member(center, scale, power)
 
 
 def ruppert_wands(marks: Landmarks) -> Iterator[Candidate]:
@@ -135,9 +142,8 @@ def _two_sided(
     family: Callable[[float, float], Transform], marks: Landmarks, closings: tuple[Closed, ...]
 ) -> Iterator[Candidate]:
     low, high = marks.ends
-    room = 4 * float(np.spacing(max(-low, high)))
     for share in (0, 0.02, 0.1):
-        below, above = (max(marks.depth(direction, share), room) for direction in (1, -1))
+        below, above = (marks.depth(direction, share) for direction in (1, -1))
         yield Candidate(Extended(family(low - below, high + above), low, high), closings)
 
 

@@ -1,7 +1,8 @@
 """The choice among maps, edges and degrees: the best log score, after a price for each extra."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,44 +16,70 @@ from pyl1kde.transforms import Identity, Reflected, Transform
 # By degree: the least bandwidth that hides the comb of rounded data, in steps of the rounding.
 STEPS_PER_BANDWIDTH = {0: 0.7, 2: 1.0}
 
-# What each must gain in log likelihood to earn its place: a map, a guessed edge, and the next
-# narrower bandwidth.
-PRICE = {"map": 2.5, "edge": 1.5, "width": 0.5}
+# What each extra must gain in log likelihood to earn its place. An edge gains about 1 on any
+# data, and a false one draws a cliff, so it costs the most.
+_MAP_PRICE = 2.0
+_EDGE_PRICE = 3.0
+_DEGREE_PRICE = 1.0
+_NARROWING_PRICE = 1.1
+
+_HEAT_CELLS = 48
+_FINALISTS = 4
 # A declared bound within this many mean gaps of the data is where they end.
 _NEAR_BOUND = 6
+
+
+class _Entry(NamedTuple):
+    """A candidate under one choice of edges and degree, with its score net of prices."""
+
+    score: float
+    candidate: Candidate
+    closed: Closed
+    degree: int
 
 
 def choose(
     sample: Sample, family: str, degrees: Sequence[int], bounds: Interval, step: float
 ) -> tuple[Transform, int]:
-    """Pick a member of `family`, and one of `degrees`, for data rounded to `step`."""
+    """Pick a member of `family`, and one of `degrees`, for data rounded to `step`.
+
+    A heat on a coarse grid picks a few finalists, which meet their neighbours on a finer one.
+    """
     sample = _without_negligible_tails(sample)
     candidates = list(FAMILIES[family](Landmarks(sample, bounds)))
     at_bounds = _at_bounds(sample, bounds)
-    _, transform, closed, degree = max(
-        _scored(candidates, sample, degrees, at_bounds, step), key=lambda entry: entry[0]
-    )
+    heat = _ranked(candidates, sample, _HEAT_CELLS, degrees, at_bounds, step)
+    leaders = list({id(entry.candidate): entry.candidate for entry in heat}.values())
+    # The first candidate is the plainest, and the finer grid may show what it can do.
+    finalists = [candidates[0], *leaders[:_FINALISTS], *leaders[0].neighbours()]
+    finalists = list({candidate.transform: candidate for candidate in finalists}.values())
+    cells = 128 if sample.size < 3000 else 256
+    _, winner, closed, degree = _ranked(finalists, sample, cells, degrees, at_bounds, step)[0]
     guessed = closed[0] and not at_bounds[0], closed[1] and not at_bounds[1]
-    return _with_edges(transform, sample, guessed) if any(guessed) else transform, degree
+    return _with_edges(winner.transform, sample, guessed) if any(
+        guessed
+    ) else winner.transform, degree
 
 
-def _scored(
+def _ranked(
     candidates: list[Candidate],
     sample: Sample,
+    cells: int,
     degrees: Sequence[int],
     at_bounds: Closed,
     step: float,
-) -> Iterator[tuple[float, Transform, Closed, int]]:
-    """The best candidate for each choice of edges and degree, with its net score."""
-    grids = Grids.under([candidate.transform for candidate in candidates], sample)
-    prices = PRICE["map"] * np.array(
-        [candidate.transform != Identity() for candidate in candidates]
+) -> list[_Entry]:
+    """Every candidate under each of its choices of edges and degree, the best first."""
+    grids = Grids.under([candidate.transform for candidate in candidates], sample, cells)
+    is_map = [not isinstance(candidate.transform, Identity) for candidate in candidates]
+    prices = (
+        _MAP_PRICE * np.array(is_map) + _NARROWING_PRICE * np.arange(len(grids.widths))[:, None]
     )
-    prices = prices + PRICE["width"] * np.arange(len(grids.widths))[:, None]
     closings = [
         {(lower or at_bounds[0], upper or at_bounds[1]) for lower, upper in candidate.closings}
         for candidate in candidates
     ]
+    entries = []
     for closed, degree in product(sorted(set().union(*closings)), degrees):
         # Beside degree 2, the plain estimate wins only where it can be flat.
         if degree < max(degrees) and closed != BOTH:
@@ -61,8 +88,9 @@ def _scored(
         net = grids.log_scores(rows, closed, degree) - prices[:, rows]
         combed = grids.widths[:, None] < STEPS_PER_BANDWIDTH[degree] * step * grids.steepest[rows]
         best = np.where(combed | np.isnan(net), -np.inf, net).max(axis=0)
-        score = best.max() - PRICE["edge"] * (sum(closed) - sum(at_bounds))
-        yield score, candidates[rows[best.argmax()]].transform, closed, degree
+        best -= _EDGE_PRICE * (sum(closed) - sum(at_bounds)) + _DEGREE_PRICE * degree
+        entries += [_Entry(best[i], candidates[row], closed, degree) for i, row in enumerate(rows)]
+    return sorted(entries, key=lambda entry: -entry.score)
 
 
 def _without_negligible_tails(sample: Sample) -> Sample:
@@ -76,7 +104,8 @@ def _end_gaps(sample: Sample, transform: Transform) -> tuple[float, float]:
     k = min(len(sample) - 1, max(3, int(len(sample) ** 0.4)))
     y = transform.forward(sample.values[[0, k, -1 - k, -1]])
     slopes = np.exp(transform.log_slope(sample.values[[0, -1]]))
-    return float((y[1] - y[0]) / k / slopes[0]), float((y[3] - y[2]) / k / slopes[1])
+    first, last = sample.multiplicity[:k].sum(), sample.multiplicity[-k:].sum()
+    return float((y[1] - y[0]) / first / slopes[0]), float((y[3] - y[2]) / last / slopes[1])
 
 
 def _at_bounds(sample: Sample, bounds: Interval) -> Closed:

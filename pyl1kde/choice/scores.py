@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -18,14 +19,10 @@ from pyl1kde.kernels import GAUSSIAN
 from pyl1kde.sample import Sample
 from pyl1kde.transforms import Transform
 
-WIDTH_RATIO = 1.6
-
-_MOST_POINTS = 1500
-# Grids this coarse cannot tell apart the maps that a larger sample could.
-_MOST_OBSERVATIONS = 12_000
+_WIDTH_RATIO = 1.7
 _REACH = 4.0
 # No point scores under this share of the density that its neighbours suggest.
-_FLOOR = [0.1]
+_FLOOR = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +42,7 @@ class Grids:
     log_slope, steepest : ndarray
         The mean logarithm and the maximum of each map's slope, in nodes per unit of the data.
     count : float
-        The number of observations.
+        The number of observations that the scores stand for.
     """
 
     binned: Floats
@@ -57,88 +54,123 @@ class Grids:
     count: float
 
     @classmethod
-    def under(cls, transforms: Sequence[Transform], sample: Sample) -> "Grids":
-        ranks, mass = _thinned(sample)
-        x, count = sample.values[ranks], min(sample.size, _MOST_OBSERVATIONS)
-        nodes = 129 if count < 3000 else 257
-        gaps = _closed_gaps(np.diff([transform.forward(x) for transform in transforms]))
-        step = gaps.sum(axis=1, keepdims=True) / (nodes - 1)
+    def under(cls, transforms: Sequence[Transform], sample: Sample, cells: int) -> "Grids":
+        # A grid cannot tell apart the maps that a much larger sample could.
+        ranks, mass = _thinned(sample, 6 * cells)
+        x, count, nodes = sample.values[ranks], min(sample.size, 48 * cells), cells + 1
+        gaps = np.diff([transform.forward(x) for transform in transforms])
+        longest = _longest_gap(gaps)
+        closed_gaps = np.minimum(gaps, longest)
+        step = closed_gaps.sum(axis=1, keepdims=True) / cells
         positions = np.zeros((len(gaps), len(x)))
-        np.cumsum(gaps / step, axis=1, out=positions[:, 1:])
-        log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
+        np.cumsum(closed_gaps / step, axis=1, out=positions[:, 1:])
         # A map that overflows or collapses these data is left with a score of NaN.
         positions[np.isnan(positions[:, -1])] = 0
+        log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
+        steepest = np.exp(log_slopes.max(axis=1))
+        # Closing the gaps on both sides of a point flattens the map there.
+        isolation = np.minimum(gaps[:, 1:], gaps[:, :-1]) / longest
+        log_slopes[:, 1:-1][isolation > 1] -= np.log(isolation[isolation > 1])
 
         binned = bin_linearly(positions, mass, nodes)
 
         def local_mean(values: Floats) -> Floats:
             return bin_linearly(positions, mass * values, nodes) / np.maximum(binned, 1e-12)
 
-        floor = _FLOOR[0] * np.exp(local_mean(_log_neighbour_density(x, mass) - log_slopes))
+        floor = _FLOOR * np.exp(local_mean(_log_neighbour_density(x, mass) - log_slopes))
         own = np.full_like(binned, 1 / count)
         if sample.weights is not None:
             own *= local_mean(sample.mass[ranks] / sample.multiplicity[ranks] * sample.size)
         scored = binned.copy()
-        scored[:, :: nodes - 1] -= mass[:: len(x) - 1]
+        scored[:, ::cells] -= mass[:: len(x) - 1]
         return cls(
             binned.astype(np.float32),
             scored.astype(np.float32),
             own.astype(np.float32),
-            np.minimum(floor, 1).astype(np.float32),
+            np.clip(floor, 1e-30, 1).astype(np.float32),
             log_slopes[:, 1:-1] @ mass[1:-1],
-            np.exp(log_slopes.max(axis=1)),
+            steepest,
             count,
         )
 
     @property
     def widths(self) -> Floats:
-        """The bandwidths that are scored, in nodes, descending from the whole grid."""
-        cells = self.binned.shape[1] - 1
-        return np.asarray(
-            cells / WIDTH_RATIO ** np.arange(np.log(cells / 1.2) / np.log(WIDTH_RATIO))
-        )
+        """The bandwidths that are scored, in nodes, descending."""
+        return _widths(self.binned.shape[1])
+
+    @cached_property
+    def _moments(self) -> Floats:
+        operator = _moment_operator(self.binned.shape[1])
+        moments = (self.binned @ operator).reshape(len(self.binned), 3, len(self.widths), -1)
+        return moments.transpose(1, 2, 0, 3)
 
     def log_scores(self, rows: Ints, closed: Closed, degree: int) -> Floats:
         """The leave-one-out log likelihood of the data, by width and row."""
-        nodes, widths = self.binned.shape[1], self.widths
-        before, after = (0 if is_closed else nodes // 4 for is_closed in closed)
-        binned = np.zeros((len(rows), before + nodes + after), np.float32)
+        nodes, widths, own = self.binned.shape[1], self.widths, self.own[rows]
+        margin = _margin(nodes)
+        before, after = (0 if is_closed else margin for is_closed in closed)
         data = np.s_[..., before : before + nodes]
-        binned[data], own = self.binned[rows], self.own[rows]
-
         if degree == 0:
-            heights = reflected_sums(binned, widths, GAUSSIAN, _REACH)
-            left_out: Floats = heights[data] - own * _own_heights(binned.shape[1], widths)[data]
-            # A wider kernel would be folded back at an end that is meant to be open.
-            left_out[widths > (nodes if all(closed) else nodes / 8)] = 0
+            operator, own_heights = _reflection_operator(nodes, closed)
+            left_out: Floats = self.binned[rows] @ operator - own * own_heights
         else:
-            total, first, second = local_moments(binned, widths, GAUSSIAN, _REACH)
+            total, first, second = self._moments[
+                :, :, rows, margin - before : margin + nodes + after
+            ]
             mass = integrate(log_quadratic(total, first, second, widths, self.count, closed))
             others = total[data] - own
             others *= others > 0.05 * own
             left_out = log_quadratic(others, first[data], second[data], widths, self.count, closed)
             left_out /= mass
-        logs = np.log(np.maximum(left_out, self.floor[rows] + 1e-30))
+        logs = np.log(np.maximum(left_out, self.floor[rows]))
         return np.asarray(self.count * (np.vecdot(logs, self.scored[rows]) + self.log_slope[rows]))
 
 
-def _thinned(sample: Sample) -> tuple[Ints, Floats]:
+def _margin(nodes: int) -> int:
+    return nodes // 5
+
+
+@cache
+def _widths(nodes: int) -> Floats:
+    widest = 0.8 * (nodes - 1)
+    return np.asarray(widest / _WIDTH_RATIO ** np.arange(np.log(widest) / np.log(_WIDTH_RATIO)))
+
+
+@cache
+def _moment_operator(nodes: int) -> Floats:
+    """The local moments of a unit mass at each node, with a margin on both sides."""
+    units = np.eye(nodes, nodes + 2 * _margin(nodes), _margin(nodes), np.float32)
+    moments = local_moments(units, _widths(nodes), GAUSSIAN, _REACH)
+    return np.ascontiguousarray(moments.transpose(2, 0, 1, 3)).reshape(nodes, -1)
+
+
+@cache
+def _reflection_operator(nodes: int, closed: Closed) -> tuple[Floats, Floats]:
+    """The plain estimate from a unit mass at each node, and its height at that node."""
+    # An open end is so far away that nothing comes back from it.
+    before, after = (0 if is_closed else 2 * nodes for is_closed in closed)
+    units = np.eye(nodes, before + nodes + after, before, np.float32)
+    sums = reflected_sums(units, _widths(nodes), GAUSSIAN, _REACH)[..., before : before + nodes]
+    return sums.copy(), sums.diagonal(axis1=1, axis2=2)[:, None].copy()
+
+
+def _thinned(sample: Sample, most: int) -> tuple[Ints, Floats]:
     """The ranks and masses of a few points that stand for the sample, closest in its tails."""
-    if len(sample) <= _MOST_POINTS:
+    if len(sample) <= most:
         return np.arange(len(sample)), np.array(sample.mass)
-    levels = np.sin(np.linspace(0, np.pi / 2, _MOST_POINTS + 1)) ** 2
+    levels = np.sin(np.linspace(0, np.pi / 2, most + 1)) ** 2
     ranks = sample.rank((levels[1:] + levels[:-1]) / 2)
     ranks[0], ranks[-1] = 0, len(sample) - 1
     starts = np.flatnonzero(np.diff(ranks, prepend=-1))
     return ranks[starts], np.add.reduceat(np.diff(levels), starts)
 
 
-def _closed_gaps(gaps: Floats) -> Floats:
-    """Shorten the few gaps that would otherwise take up most of a grid."""
+def _longest_gap(gaps: Floats) -> Floats:
+    """The length to which to close the few gaps that would otherwise take up most of a grid."""
     few = max(2, gaps.shape[1] // 50)
     rest = np.partition(gaps, -few, axis=1)[:, :-few].sum(axis=1, keepdims=True)
     long = np.count_nonzero(gaps > rest / 3, axis=1, keepdims=True)
-    return np.asarray(np.minimum(gaps, rest / np.maximum(long, 3)))
+    return np.asarray(rest / np.maximum(long, 3))
 
 
 def _log_neighbour_density(x: Floats, mass: Floats) -> Floats:
@@ -147,10 +179,3 @@ def _log_neighbour_density(x: Floats, mass: Floats) -> Floats:
     first, last = np.maximum(index - 5, 0), np.minimum(index + 5, len(x) - 1)
     held, length = below[last] - below[first], x[last] - x[first]
     return np.asarray(np.log(np.maximum(held, 1e-300)) - np.log(np.maximum(length, 1e-300)))
-
-
-def _own_heights(size: int, widths: Floats) -> Floats:
-    """What a unit mass and its mirror images add to the reflected estimate at its own node."""
-    width, periods = widths[:, None, None], 2 * (size - 1) * np.arange(-2, 3)[:, None]
-    images = GAUSSIAN.pdf(periods / width) + GAUSSIAN.pdf((periods + 2 * np.arange(size)) / width)
-    return np.asarray(images.sum(axis=1, keepdims=True) / width, np.float32)

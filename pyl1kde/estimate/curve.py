@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pyl1kde._typing import Floats, Ints
+from pyl1kde.estimate.finder import Finder
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,18 @@ class Curve:
     def _spans(self) -> Floats:
         return np.maximum(np.diff(self.knots), np.finfo(float).tiny)
 
+    @cached_property
+    def _cell_at(self) -> Finder:
+        low, high = self.knots[self.cumulative.searchsorted([0.005, 0.995])]
+        return Finder(self.knots[1:-1], (low, high), "right")
+
+    @cached_property
+    def _cell_reaching(self) -> Finder:
+        return Finder(self.cumulative[1:-1], (0, 1), "left")
+
     def _locate(self, y: Floats) -> tuple[Ints, Floats]:
         """Each value's cell and its share of the way across, outside [0, 1] beyond the ends."""
-        cell = self.knots[1:-1].searchsorted(y, "right")
+        cell = self._cell_at(y)
         return cell, (y - self.knots[cell]) / self._spans[cell]
 
     def logpdf(self, y: Floats) -> Floats:
@@ -93,7 +103,7 @@ class Curve:
         return np.where(share == 1, ceiling, np.minimum(below, ceiling))
 
     def ppf(self, p: Floats) -> Floats:
-        cell = self.cumulative[1:-1].searchsorted(p)
+        cell = self._cell_reaching(p)
         height = self.heights[cell]
         area = (p - self.cumulative[cell]) / self.widths[cell]
         # This form of the quadratic's root does not cancel where the curve is flat.

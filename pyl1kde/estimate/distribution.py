@@ -37,6 +37,10 @@ class Distribution:
         sums = np.concatenate([[0], np.cumsum(self.masses)])
         return np.asarray(sums / sums[-1] if self.continuous is None else sums)
 
+    @cached_property
+    def _cdf_at_atoms(self) -> Floats:
+        return self.cdf(self.places)
+
     def logpdf(self, x: Floats) -> Floats:
         if self.continuous is None:
             return np.where(np.isnan(x), np.nan, -np.inf)
@@ -68,11 +72,11 @@ class Distribution:
     def ppf(self, p: Floats) -> Floats:
         if self.continuous is not None and not self.atoms:
             return self.continuous.ppf(p)
-        tops = self.cdf(self.places)
+        tops = self._cdf_at_atoms
         passed = tops.searchsorted(p)
         following = np.minimum(passed, len(tops) - 1)
         if self.continuous is None:
             return np.where(np.isnan(p), np.nan, self.places[following])
-        x = self.continuous.ppf(np.clip((p - self._atoms_below[passed]) / self.share, 0, 1))
-        on_atom = (passed < len(tops)) & (p >= (tops - self.masses)[following] - 1e-15)
+        x = self.continuous.ppf(((p - self._atoms_below[passed]) / self.share).clip(0, 1))
+        on_atom = (passed < len(tops)) & (p >= tops[following] - self.masses[following] - 1e-15)
         return np.where(on_atom, self.places[following], x)

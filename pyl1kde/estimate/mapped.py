@@ -60,21 +60,21 @@ class MappedEstimate:
     def edges(self) -> Interval:
         return _intersection(self.transform.edges, self.support)
 
-    def _mapped(self, x: Floats) -> Floats:
-        return self.transform.forward(np.minimum(np.maximum(x, self.support[0]), self.support[1]))
+    def _within(self, x: Floats) -> Floats:
+        return np.minimum(np.maximum(x, self.support[0]), self.support[1])
 
     def logpdf(self, x: Floats) -> Floats:
-        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
+        inside = self._within(x)
         mapped = self.curve.logpdf(self.transform.forward(inside))
         values = mapped + self.transform.log_slope(inside)
         values[(x < inside) | (x > inside) | (mapped == -np.inf)] = -np.inf
         return values
 
     def cdf(self, x: Floats) -> Floats:
-        return self.curve.cdf(self._mapped(x))
+        return self.curve.cdf(self.transform.forward(self._within(x)))
 
     def sf(self, x: Floats) -> Floats:
-        return self.curve.mirrored.cdf(-self._mapped(x))
+        return self.curve.mirrored.cdf(-self.transform.forward(self._within(x)))
 
     def ppf(self, p: Floats) -> Floats:
-        return np.clip(self.transform.inverse(self.curve.ppf(p)), *self.support)
+        return self._within(self.transform.inverse(self.curve.ppf(p)))

@@ -50,25 +50,33 @@ def correlate(padded: Floats, taps: Floats) -> Floats:
 def _taps(kernel: Kernel, widths: Floats, reach: float, radius: int) -> tuple[Floats, Floats]:
     """Offsets in bandwidths, and the kernel there."""
     z = np.arange(-radius, radius + 1) / widths[:, None]
-    return z, np.where(np.abs(z) <= reach, kernel.pdf(np.clip(z, -reach, reach)), 0)
+    # The last node counts for the share of its cell that the kernel covers.
+    covered = np.clip((reach - np.abs(z)) * widths[:, None] + 0.5, 0, 1)
+    return z, covered * kernel.pdf(np.minimum(np.abs(z), reach * (1 - 1e-12)))
 
 
 def reflected_sums(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
     """The plain kernel estimate of each row at each width, folded back at both ends."""
-    size, radius = binned.shape[1], int(reach * widths.max())
+    size, radius = binned.shape[1], int(reach * widths.max() + 0.5)
     _, taps = _taps(kernel, widths, reach, radius)
     taps /= taps.sum(axis=1, keepdims=True)
     mirrored = size - 1 - np.abs(np.arange(-radius, size + radius) % (2 * size - 2) - (size - 1))
     # A mass on an edge is its own mirror image.
     doubled = binned.copy()
     doubled[:, :: size - 1] *= 2
-    return correlate(doubled[:, mirrored], taps.astype(binned.dtype))
+    padded = doubled[:, mirrored]
+    if kernel.compact and radius > 512:
+        # Corners call for very fine lattices, and a compact kernel has no tails to protect.
+        length = 2 ** padded.shape[1].bit_length()
+        spectrum = np.fft.rfft(padded, length) * np.fft.rfft(taps, length)[:, None]
+        return np.maximum(np.fft.irfft(spectrum, length)[..., 2 * radius : 2 * radius + size], 0)
+    return correlate(padded, taps.astype(binned.dtype))
 
 
 def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
     """Sums of mass times exp(-z²/2) times 1, z and z², where z is the offset in bandwidths."""
     rows, size = binned.shape
-    radius = min(int(reach * widths.max()), size - 1)
+    radius = min(int(reach * widths.max() + 0.5), size - 1)
     z, taps = _taps(kernel, widths, reach, radius)
     taps *= sqrt(2 * pi)
     padded = np.zeros((rows, size + 2 * radius), binned.dtype)
@@ -93,7 +101,7 @@ def log_quadratic(
     # k points resolve no detail under 1/k of the window. Without this floor a lone point would
     # become a spike.
     nearby = total * np.exp(np.minimum(squared / 2, 30)) * count
-    variance += FLOOR[0] / (1 + nearby) ** FLOOR[1] + 0.1 / width**2
+    variance += 1 / (1 + nearby) ** 2 + 0.1 / width**2
     precision = 1 / np.sqrt(variance)
     z = -mean * precision
     if any(closed):
@@ -104,9 +112,6 @@ def log_quadratic(
     else:
         exponent = -0.5 * z * z - float(np.log(2 * pi)) / 2
     return np.asarray(np.exp(np.maximum(exponent, -50)) * total * precision / width)
-
-
-FLOOR = [1.0, 2]
 
 
 def integrate(heights: Floats) -> Floats:

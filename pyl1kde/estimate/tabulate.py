@@ -1,6 +1,7 @@
 """Tabulate a kernel estimate finely enough that straight lines can join the knots."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,15 @@ from pyl1kde.kernels import Kernel
 from pyl1kde.sample import Sample
 
 MAX_NODES = 2**24
+# A fade is tabulated over this many of its own scales.
+FADE_LENGTH = 20
 
 # The largest second difference, over the peak, by degree. Binning and joining each err by at
 # most an eighth of it on a smooth stretch, and by a quarter at a corner.
-_ROUGHNESS = {0: 2.5e-4, 2: 2e-3}
-_ROUGHNESS_WITH_CORNERS = 1e-4
+_ROUGHNESS = {0: 2e-4, 2: 2e-3}
+_ROUGHNESS_WITH_CORNERS = 7e-5
 # Further than this from the data, the Gaussian sum lacks terms that matter to its logarithm.
 _TRUSTED_REACH = 6.2
-# A fade is tabulated over this many of its own scales.
-FADE_LENGTH = 20
 _FADE = np.arange(1, 12 * FADE_LENGTH + 1) / 12
 
 
@@ -40,6 +41,17 @@ class Smoother:
     edges: Interval
 
 
+class _Table(NamedTuple):
+    """Knots, each with its height and the width of the cell after it, which is 0 at a gap."""
+
+    knots: Floats
+    heights: Floats
+    widths: Floats
+
+    def where(self, keep: Mask) -> "_Table":
+        return _Table(*(column[keep] for column in self))
+
+
 def tabulate(
     sample: Sample,
     increasing: Function,
@@ -49,8 +61,8 @@ def tabulate(
 ) -> Curve:
     """Estimate the density of the mapped sample.
 
-    Runs of the lattice are refined until their second differences are small beside the peak, so
-    the sparse tails of a large sample stay cheap. Beyond an edge with a positive fade, the
+    A stretch is tabulated again, more finely, until its second differences are small beside the
+    peak. So the long tails of a large sample stay cheap. Beyond an edge with a positive fade, the
     density falls exponentially at that scale.
     """
     kernel = smoother.kernel
@@ -58,85 +70,112 @@ def tabulate(
     points = sample.condense(bandwidth / merge, increasing)
     values, mass = np.clip(points.values, *smoother.edges), points.mass
     margin = kernel.reach * bandwidth
-    length = covered_length(values, margin, smoother.edges)
-    step = float(np.clip(length / 2048, bandwidth / 256, bandwidth / 64))
-    step = float(np.clip(length / 2**15, step, bandwidth / 4))
-    step = min(step, length / 64)
+    step = _first_step(covered_length(values, margin, smoother.edges), smoother, bandwidth)
     tolerance = _ROUGHNESS_WITH_CORNERS if kernel.compact else _ROUGHNESS[smoother.degree]
     # No step resolves the jumps of the rectangular kernel.
     finest = bandwidth / (512 if kernel.name == "rectangular" else 2**15)
 
-    pieces, peak = [], 0.0
-    while len(values):
-        lattice = Lattice.cover(values, step, margin, smoother.edges)
-        _check_size(lattice, bandwidth)
-        heights = (
-            smooth(
-                bin_linearly(lattice.positions, mass[None], lattice.size),
-                np.array([bandwidth / lattice.step]),
-                kernel=kernel,
-                reach=kernel.reach,
-                degree=smoother.degree,
-                count=sample.size,
-                closed=lattice.closed,
-            )[0, 0]
-            / lattice.step
-        )
-        peak = max(peak, heights.max())
-        starts = np.cumsum(lattice.sizes) - lattice.sizes
-        excess = np.maximum.reduceat(np.abs(np.diff(heights, 2)), starts) / (tolerance * peak)
-        done = (excess <= 1) | (step <= finest)
-        keep = done.repeat(lattice.sizes)
-        if not kernel.compact:
-            keep &= (heights > 1e-18 * peak) & _near_values(lattice, _TRUSTED_REACH * bandwidth)
-        joined = np.append(keep[1:], False)
-        joined[starts - 1] = False
-        nodes = lattice.nodes
-        if lattice.closed[0]:
-            nodes[0] = smoother.edges[0]
-        pieces.append((nodes[keep], heights[keep], lattice.step * joined[keep]))
-
-        pending = ~done.repeat(np.diff(lattice.first_values, append=len(values)))
-        values, mass = values[pending], mass[pending]
-        step = max(step / max(1.2 * excess.max() ** (1 if kernel.compact else 0.5), 1.5), finest)
-
-    knots, heights, widths = (np.concatenate(column) for column in zip(*pieces, strict=True))
-    if len(pieces) > 1:
-        order = np.argsort(knots, kind="stable")
-        knots, heights, widths = knots[order], heights[order], widths[order]
-    return Curve.normalised(*_faded(knots, heights, widths[:-1], smoother.edges, fades), bandwidth)
+    table, roughness = _table(values, mass, sample.size, smoother, bandwidth, step)
+    pieces, peak = [], table.heights.max()
+    while (excess := roughness.max() / (tolerance * peak)) > 1 and step > finest:
+        rough = table.knots[roughness > tolerance * peak]
+        # A joint on a steep slope would bias the mass, so the stretch is generous.
+        radius = 16 * step
+        pieces.append(table.where(~_near(rough, radius, table.knots)))
+        near = _near(rough, radius + 2 * step + margin, values)
+        # Moderate steps let each pass narrow the stretch that the next must cover.
+        factor = min(max(1.2 * excess ** (1 if kernel.compact else 0.5), 1.5), 8)
+        finer = max(step / factor, finest)
+        table, roughness = _table(values[near], mass[near], sample.size, smoother, bandwidth, finer)
+        inside = _near(rough, radius, table.knots)
+        table, roughness, step = table.where(inside), roughness[inside], finer
+    if pieces:
+        table = _spliced([*pieces, table])
+    if not kernel.compact:
+        keep = table.heights > 1e-18 * peak
+        table.widths[:-1] *= keep[1:]
+        table = table.where(keep)
+    knots, heights, widths = _faded(table, smoother.edges, fades)
+    return Curve.normalised(knots, heights, widths[:-1], bandwidth)
 
 
-def _check_size(lattice: Lattice, bandwidth: float) -> None:
+def _first_step(length: float, smoother: Smoother, bandwidth: float) -> float:
+    """A step that needs no refining if the table is short, and a coarse one if it is long."""
+    if smoother.degree:
+        # This estimate can be far narrower than its kernel.
+        wanted = min(bandwidth / 24, max(length / 1500, bandwidth / 256))
+    else:
+        wanted = bandwidth / 64
+    return min(max(wanted, min(length / 2**12, bandwidth / 4)), length / 64)
+
+
+def _table(
+    values: Floats, mass: Floats, count: float, smoother: Smoother, bandwidth: float, step: float
+) -> tuple[_Table, Floats]:
+    """The estimate on a lattice, and the second differences that bound its error."""
+    kernel = smoother.kernel
+    lattice = Lattice.cover(values, step, kernel.reach * bandwidth, smoother.edges)
     if lattice.size > MAX_NODES:
         raise ValueError(
             f"bw={bandwidth:.3g} leaves {len(lattice.sizes):,} separate bumps, which need more "
             f"than the limit of {MAX_NODES:,} nodes to tabulate; use a larger bandwidth"
         )
+    width = bandwidth / lattice.step
+    binned = bin_linearly(lattice.positions, mass[None], lattice.size)
+    heights = smooth(
+        binned,
+        np.array([width]),
+        kernel=kernel,
+        reach=kernel.reach,
+        degree=smoother.degree,
+        count=count,
+        closed=lattice.closed,
+    )[0, 0]
+    # Binning can distort a heavy point's bump where its neighbours' bumps hide the curvature.
+    roughness = binned[0] * (2.5 / width**3)
+    np.maximum(roughness[1:-1], np.abs(np.diff(heights, 2)), out=roughness[1:-1])
+
+    knots, widths = lattice.nodes, np.full(lattice.size, lattice.step)
+    widths[np.cumsum(lattice.sizes) - 1] = 0
+    if lattice.closed[0]:
+        knots[0] = smoother.edges[0]
+    trusted = min(kernel.reach, _TRUSTED_REACH) * width + 1.5
+    heights[~_near(lattice.positions, trusted, np.arange(float(lattice.size)))] = 0
+    return _Table(knots, heights / lattice.step, widths), roughness / lattice.step
 
 
-def _near_values(lattice: Lattice, distance: float) -> Mask:
-    """Mark the nodes within `distance` of a value."""
-    radius, positions = distance / lattice.step, lattice.positions
-    before_gap = np.flatnonzero(positions[1:] - positions[:-1] > 2 * radius + 1)
-    starts = positions[np.append(0, before_gap + 1)] - radius
-    stops = positions[np.append(before_gap, -1)] + radius
-    changes = np.clip(np.ceil(np.column_stack([starts, stops]).ravel()), 0, lattice.size)
-    lengths = np.diff(changes, prepend=0, append=lattice.size).astype(np.intp)
+def _near(centres: Floats, radius: float, places: Floats) -> Mask:
+    """Mark the ascending `places` that lie within `radius` of one of the ascending `centres`."""
+    before_gap = np.flatnonzero(centres[1:] - centres[:-1] > 2 * radius)
+    changes = np.zeros(2 * len(before_gap) + 4, np.intp)
+    changes[1:-1:2] = places.searchsorted(centres[np.append(0, before_gap + 1)] - radius)
+    changes[2:-1:2] = places.searchsorted(centres[np.append(before_gap, -1)] + radius, "right")
+    changes[-1] = len(places)
+    lengths = np.diff(np.maximum.accumulate(changes))
     return np.asarray((np.arange(len(lengths)) % 2 == 1).repeat(lengths))
 
 
-def _faded(
-    knots: Floats, heights: Floats, widths: Floats, edges: Interval, fades: Interval
-) -> tuple[Floats, Floats, Floats]:
+def _spliced(pieces: list[_Table]) -> _Table:
+    """Merge tables that hold different stretches, with a cell to fit each joint."""
+    knots, heights, widths = (np.concatenate(column) for column in zip(*pieces, strict=True))
+    order = np.argsort(knots, kind="stable")
+    knots, heights, widths = knots[order], heights[order], widths[order]
+    # Around a far outlier the knots lack the digits to measure their cells.
+    measurable = np.flatnonzero(np.abs(knots[:-1]) < 1e10 * widths[:-1])
+    widths[measurable] = knots[measurable + 1] - knots[measurable]
+    return _Table(knots, heights, widths)
+
+
+def _faded(table: _Table, edges: Interval, fades: Interval) -> _Table:
     """Add an exponential fall beyond each soft edge that the table reaches."""
+    knots, heights, widths = table
     fall, cells = np.exp(-_FADE), np.full(len(_FADE), _FADE[0])
-    if fades[0] and knots[0] - edges[0] < widths[0]:
+    if fades[0] and knots[0] <= edges[0]:
         knots = np.concatenate([knots[0] - fades[0] * _FADE[::-1], knots])
         heights = np.concatenate([heights[0] * fall[::-1], heights])
         widths = np.concatenate([fades[0] * cells, widths])
-    if fades[1] and edges[1] - knots[-1] < widths[-1]:
+    if fades[1] and knots[-1] >= edges[1]:
         knots = np.concatenate([knots, knots[-1] + fades[1] * _FADE])
         heights = np.concatenate([heights, heights[-1] * fall])
-        widths = np.concatenate([widths, fades[1] * cells])
-    return knots, heights, widths
+        widths = np.concatenate([widths[:-1], fades[1] * cells, [0]])
+    return _Table(knots, heights, widths)

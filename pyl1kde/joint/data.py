@@ -10,46 +10,13 @@ from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats, Ints
 from pyl1kde.data import read_only
-from pyl1kde.inputs import as_floats, as_sample, as_weights, complete_rows, is_pandas
+from pyl1kde.inputs import as_floats, as_weights, complete_rows, is_pandas, read_sample
 from pyl1kde.joint.cloud import Cloud
+from pyl1kde.joint.inputs import check_shape
 from pyl1kde.options import read_bounds
 
 if TYPE_CHECKING:
     from pyl1kde.formulas import Terms
-
-MAX_VARIABLES = 8
-# A fit then needs about 2 GB.
-MAX_VALUES = 20_000_000
-
-
-def has_several_columns(data: Any) -> bool:
-    """Whether `data` is a table with more than one column. Asking converts nothing."""
-    if isinstance(data, list | tuple):
-        return bool(data) and hasattr(data[0], "__len__") and np.shape(data[0]) > (1,)
-    shape = getattr(data, "shape", ())
-    return len(shape) == 2 and shape[1] > 1
-
-
-def check_shape(shape: tuple[int, ...], name: str) -> None:
-    """Refuse a table that is beyond the limits, before it is read."""
-    if len(shape) != 2 or shape[1] < 2:
-        raise ValueError(f"{name} must be a table of two or more columns; got shape {shape}")
-    n, d = shape
-    if n < d and 0 < n <= MAX_VARIABLES:
-        raise ValueError(
-            f"{name} has shape {shape}, with more columns than rows. It must be (n, d), with a row "
-            "for each observation; if it is (d, n), as SciPy takes it, transpose it"
-        )
-    if d > MAX_VARIABLES:
-        raise ValueError(
-            f"{name} has {d} columns, and the limit is {MAX_VARIABLES}: beyond that no sample is "
-            "large enough for a kernel estimate. Choose columns, or use principal components"
-        )
-    if n * d > MAX_VALUES:
-        raise ValueError(
-            f"{name} has {n * d:,} values, and the limit is {MAX_VALUES:,}, which need about 2 GB; "
-            f"fit a random sample of at most {MAX_VALUES // d:,} rows"
-        )
 
 
 @contextmanager
@@ -105,14 +72,12 @@ class JointData:
         self.row_labels = table.index[rows] if is_pandas(table) else None
         self.n_dropped = len(values) - len(self.endog)
         self.cloud = _canonical(self.endog, self.weights)
-        labels = [f"column {name!r}" for name in self.endog_names]
-        self.samples = [
-            as_sample(column, self.weights, label)
-            for column, label in zip(self.endog.T, labels, strict=True)
-        ]
         pairs = self.by_column(bounds, "bounds", None, shared=_is_one_pair(bounds))
-        ascending = (sample.values for sample in self.samples)
-        self.bounds = read_only(np.array(list(map(read_bounds, pairs, ascending, labels))))
+        self.samples, limits = [], []
+        for name, column, pair in zip(self.endog_names, self.endog.T, pairs, strict=True):
+            self.samples.append(read_sample(column, self.weights, f"column {name!r}"))
+            limits.append(read_bounds(pair, self.samples[-1].values, f"column {name!r}"))
+        self.bounds = read_only(np.array(limits))
         self._check_rank()
 
     @property

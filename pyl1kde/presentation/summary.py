@@ -99,6 +99,10 @@ def _bandwidth_rows(res: "L1KDEResults") -> Iterator[Row]:
     yield "Kernel:", res.kernel
     yield "Bandwidth:", f"{number(res.bw)} (the kernel's standard deviation{scale})"
     yield "Chosen by:", selection.method + adjusted
+    if res.plan.effective_size < 0.999 * res.nobs_effective and not (
+        res.atoms or res.plan.ties.step or res.plan.ties.repeated
+    ):
+        yield "Estimated from:", f"{res.plan.effective_size:,.0f} observations"
     if len(selection.candidates):
         low, high = selection.candidates[[0, -1]]
         yield "Candidates:", f"{len(selection.candidates)}, from {low:.3g} to {high:.3g}"
@@ -136,13 +140,23 @@ def doubts(res: "L1KDEResults") -> Iterator[str]:
     if FEWEST_TO_SPLIT <= size < 30:
         yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
     if selection.distance > max(4 * selection.noise, 0.08):
+        yield "The Yatracos distance is well above its noise: there is detail that the curve misses."
+    if res.degree == 0 and size and (error := _noise_error(res)) > max(2 * size**-0.4, 0.05):
         advice = "" if res.plan.family else " A transformation may help."
         yield (
-            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
-            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
+            f"Sampling noise alone gives an L1 error of about {error:.2f}, because much of the "
+            f"data is sparse at this bandwidth.{advice}"
         )
     if res.model.sample.values[0] >= 0 and (negative := res.cdf(-1e-300)) > 0.01:
         yield f"No value is negative, but {negative:.1%} of the estimate is. Is 0 a bound?"
+
+
+def _noise_error(res: "L1KDEResults") -> float:
+    """The mean absolute deviation of a plain estimate, integrated: its L1 error but for bias."""
+    assert res.distribution.continuous is not None
+    curve = res.distribution.continuous.curve
+    variance = res.plan.kernel.roughness / (res.plan.effective_size * res.bw)
+    return min(float(np.sqrt(2 / np.pi * variance * curve.heights[:-1]) @ curve.widths), 2.0)
 
 
 def _worth(before: float, after: float) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -137,23 +138,37 @@ class Extended(_Wrapper):
     lower: float = -np.inf
     upper: float = np.inf
 
+    @cached_property
+    def _tangents(self) -> tuple[Floats, Floats]:
+        """The map's value and slope at each joint. A side with no joint gets a slope of 0."""
+        joints = np.array([self.lower, self.upper])
+        with np.errstate(all="ignore"):
+            slopes = np.where(np.isfinite(joints), np.exp(self.base.log_slope(joints)), 0)
+            return self.base.forward(joints), slopes
+
+    def _within(self, x: Floats) -> Floats:
+        return np.minimum(np.maximum(x, self.lower), self.upper)
+
     def forward(self, x: Floats) -> Floats:
-        inside = np.clip(x, self.lower, self.upper)
-        y, beyond = self.base.forward(inside), x != inside
-        if beyond.any():
-            y[beyond] += (x[beyond] - inside[beyond]) * np.exp(self.base.log_slope(inside[beyond]))
+        inside = self._within(x)
+        y, beyond = self.base.forward(inside), (x != inside).nonzero()
+        if len(beyond[0]):
+            excess = x[beyond] - inside[beyond]
+            y[beyond] += excess * np.where(excess < 0, *self._tangents[1])
         return y
 
     def inverse(self, y: Floats) -> Floats:
-        inside = np.clip(y, *self.base.forward(np.array([self.lower, self.upper])))
-        x, beyond = self.base.inverse(inside), y != inside
-        if beyond.any():
-            joint = np.where(y[beyond] < inside[beyond], self.lower, self.upper)
-            x[beyond] = joint + (y[beyond] - inside[beyond]) * np.exp(-self.base.log_slope(joint))
+        (low, high), slopes = self._tangents
+        inside = np.minimum(np.maximum(y, low), high)
+        x, beyond = self.base.inverse(inside), (y != inside).nonzero()
+        if len(beyond[0]):
+            excess = y[beyond] - inside[beyond]
+            joints = np.where(excess < 0, self.lower, self.upper)
+            x[beyond] = joints + excess / np.where(excess < 0, *slopes)
         return x
 
     def log_slope(self, x: Floats) -> Floats:
-        return self.base.log_slope(np.clip(x, self.lower, self.upper))
+        return self.base.log_slope(self._within(x))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,10 @@ def _minus(origin: float) -> str:
     return "x" if origin == 0 else f"x {'-' if origin > 0 else '+'} {abs(origin):.6g}"
 
 
+def _grouped(term: str) -> str:
+    return term if term == "x" else f"({term})"
+
+
 def _box_cox(distance: Floats, power: float) -> Floats:
     logarithm = np.log(distance)
     return logarithm if power == 0 else np.expm1(power * logarithm) / power
@@ -109,10 +113,10 @@ class ShiftedPower(_Family):
             ("", _minus(self.origin)) if self.scale > 0 else ("-", f"{self.origin:.6g} - x")
         )
         if abs(self.scale) != 1:
-            distance = f"({distance}) / {abs(self.scale):.4g}"
+            distance = f"{_grouped(distance)} / {abs(self.scale):.4g}"
         if self.power == 0:
             return f"{sign}log({distance})"
-        return f"{sign}(({distance})^{self.power:.3g} - 1) / {self.power:.3g}"
+        return f"{sign}({_grouped(distance)}^{self.power:.3g} - 1) / {self.power:.3g}"
 
     @property
     def domain(self) -> Interval:
@@ -144,13 +148,13 @@ class Asinh(_Family):
 
     def log_slope(self, x: Floats) -> Floats:
         offset = x - self.center
-        slope = 1 / np.hypot(offset, self.scale)
+        slope = 1 / np.sqrt(offset * offset + self.scale**2)
         if self.power != 0:
             slope *= np.cosh(self.power * np.arcsinh(offset / self.scale))
         return np.asarray(np.log(slope))
 
     def formula(self) -> str:
-        inner = f"asinh(({_minus(self.center)}) / {self.scale:.4g})"
+        inner = f"asinh({_grouped(_minus(self.center))} / {self.scale:.4g})"
         return inner if self.power == 0 else f"sinh({self.power:.3g} {inner}) / {self.power:.3g}"
 
 
@@ -189,7 +193,7 @@ class RuppertWand(_Family):
 
     def log_slope(self, x: Floats) -> Floats:
         z = (x - self.center) / self.sigma
-        return np.log(self.alpha + (1 - self.alpha) * np.exp(-z * z / 2))
+        return np.asarray(np.log(self.alpha + (1 - self.alpha) * np.exp(-z * z / 2)))
 
     def formula(self) -> str:
         alpha, sigma, center = astuple(self)
@@ -222,7 +226,7 @@ class _TwoSided(_Family):
         return np.where(y < 0, self.lower + self._width * share, self.upper - self._width * share)
 
     def formula(self) -> str:
-        return f"{type(self).__name__.lower()}(({_minus(self.lower)}) / {self._width:.6g})"
+        return f"{type(self).__name__.lower()}({_grouped(_minus(self.lower))} / {self._width:.6g})"
 
 
 class Logit(_TwoSided):
@@ -264,7 +268,7 @@ class Arcsine(_TwoSided):
 
     def forward(self, x: Floats) -> Floats:
         p, q = self._shares(x)
-        return np.arctan2(p - q, 2 * np.sqrt(p * q))
+        return np.asarray(np.arctan2(p - q, 2 * np.sqrt(p * q)))
 
     def inverse(self, y: Floats) -> Floats:
         return self._from_nearer_end(y, np.sin(np.maximum(pi / 4 - np.abs(y) / 2, 0)) ** 2)
@@ -274,4 +278,4 @@ class Arcsine(_TwoSided):
         return -np.log(np.sqrt(p * q) * self._width)
 
     def formula(self) -> str:
-        return f"arcsin(2 ({_minus(self.lower)}) / {self._width:.6g} - 1)"
+        return f"arcsin(2 {_grouped(_minus(self.lower))} / {self._width:.6g} - 1)"

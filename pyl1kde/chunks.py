@@ -1,0 +1,82 @@
+"""Data beyond memory: a Dask collection reduced, in one pass, to points with counts."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Ints, Mask
+from pyl1kde.inputs import as_column, checked_range, complete_rows, missing_error
+from pyl1kde.sample import Sample
+
+# Cuts fall at these quantiles, which crowd towards the tails.
+_LEVELS = np.sin(np.linspace(0, np.pi / 2, 2**14)) ** 2
+_MERGED_AT_ONCE = 8
+
+
+class Sketch(NamedTuple):
+    """Ascending centres of groups of rows. Sketches of any parts of the data can be merged."""
+
+    values: Floats
+    counts: Ints
+    binned: Mask
+    dropped: int
+
+
+def is_chunked(data: object) -> bool:
+    """Whether `data` is a Dask collection. Asking does not import Dask."""
+    return hasattr(data, "to_delayed")
+
+
+def read_chunked(data: Any, weights: Any, missing: str, name: str) -> tuple[Sample, int]:
+    """Reduce a Dask array or column to a sample, and count the rows dropped as missing."""
+    from dask.delayed import delayed
+
+    if data.ndim != 1:
+        raise ValueError(
+            f"{name} from Dask must be one array or column; got {data.ndim} dimensions"
+        )
+    if weights is not None:
+        raise ValueError("weights cannot be used with Dask data; compute both into memory first")
+    complete_rows(np.empty(0), None, missing, name)
+    parts = [delayed(sketch)(chunk, name) for chunk in data.to_delayed()]
+    while len(parts) > 1:
+        starts = range(0, len(parts), _MERGED_AT_ONCE)
+        parts = [delayed(merge)(parts[start : start + _MERGED_AT_ONCE]) for start in starts]
+    values, counts, binned, dropped = parts[0].compute()
+    if dropped and missing == "raise":
+        raise missing_error(name, dropped)
+    checked_range(values.repeat(np.minimum(counts, 2)), None, name)
+    return Sample(values, counts / counts.sum(), counts, binned), dropped
+
+
+def sketch(chunk: Any, name: str) -> Sketch:
+    values = as_column(chunk, name)
+    keep = complete_rows(values, None, "drop", name)
+    ascending = np.sort(values if keep is None else values[keep])
+    return _regrouped(Sample(ascending), len(values) - len(ascending))
+
+
+def merge(parts: list[Sketch]) -> Sketch:
+    values, counts, binned = (np.concatenate([part[i] for part in parts]) for i in range(3))
+    order = np.argsort(values, kind="stable")
+    sample = Sample(values[order], counts[order] / counts.sum(), counts[order], binned[order])
+    return _regrouped(sample, sum(part.dropped for part in parts))
+
+
+def _regrouped(sample: Sample, dropped: int) -> Sketch:
+    values = sample.values
+    if not len(values):
+        return Sketch(values, np.empty(0, np.intp), np.empty(0, bool), dropped)
+    cuts = np.unique(np.append(sample.quantile(_LEVELS), values[-1]))
+    # A value at a cut keeps a group of its own, so common ties stay exact. Halving the groups
+    # between keeps their centres out of gaps in the data.
+    halves = (cuts[1:] + cuts[:-1]) / 2
+    bounds = values.searchsorted(np.append(cuts, halves)), values.searchsorted(cuts[:-1], "right")
+    starts = np.unique(np.concatenate(bounds))
+    ends = np.append(starts[1:], len(values))
+    binned = values[starts] < values[ends - 1]
+    if sample.counts is None:
+        return Sketch(sample.merged(starts).values, ends - starts, binned, dropped)
+    binned |= np.logical_or.reduceat(sample.binned, starts)
+    counts = np.add.reduceat(sample.counts, starts)
+    return Sketch(sample.merged(starts).values, counts, binned, dropped)

@@ -1,0 +1,54 @@
+"""Fits by group."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pyl1kde import L1KDE, GroupWarning
+
+R = np.random.default_rng(0)
+FRAME = pd.DataFrame(
+    {
+        "income": R.lognormal(np.repeat([0, 0, 1], 150)),
+        "region": np.repeat(["b", "a", "c"], 150),
+        "year": np.resize([2020, 2021], 450),
+        "w": R.uniform(1, 2, 450),
+    },
+    index=np.zeros(450, int),
+)
+
+
+def test_each_group_is_its_own_fit():
+    fits = L1KDE.from_formula("income ~ C(region)", FRAME, weights="w").fit(transform=None)
+    assert list(fits) == ["a", "b", "c"]
+    rows = FRAME[FRAME.region == "c"]
+    assert fits["c"].bw == L1KDE(rows.income, weights=rows.w).fit(transform=None).bw
+    assert len(fits.summary().tables[1]) == 4
+
+
+def test_several_grouping_columns():
+    assert ("a", 2021) in L1KDE.from_formula("income ~ region + year", FRAME).fit()
+
+
+def test_pairs_are_compared():
+    pairs = L1KDE.from_formula("income ~ region", FRAME).fit().compare(permutations=199)
+    assert (pairs.pvalue > 0.05).tolist() == [True, False, False]
+    assert pairs.total_variation.tolist()[1:] == pytest.approx([0.38, 0.38], abs=0.1)
+
+
+def test_tiny_groups():
+    data = {"x": R.normal(size=304), "g": ["one", "two", "two", None] + ["many"] * 300}
+    with pytest.warns(GroupWarning, match="'one' was not fitted"):
+        fits = L1KDE.from_formula("x ~ g", data).fit()
+    assert list(fits) == ["many", "two"]
+    assert "one was not fitted" in str(fits)
+    assert "1 missing dropped" in str(fits)
+    with pytest.raises(KeyError, match="at least 2"):
+        fits["one"]
+    with pytest.raises(ValueError, match="no group"):
+        L1KDE.from_formula("x ~ g", data, missing="raise")
+
+
+def test_a_bad_option_is_an_error_and_not_a_warning():
+    with pytest.raises(ValueError, match="kernel must be"):
+        L1KDE.from_formula("income ~ region", FRAME).fit(kernel="gau")

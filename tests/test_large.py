@@ -1,0 +1,124 @@
+"""The digest of a large array and the sketch of Dask data, against the sorted rows."""
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+from pyl1kde import L1KDE, bw_yatracos, load
+from pyl1kde.estimate.finder import Finder
+from tests.helpers import count_modes, direct_sum, normal_error
+
+N = 400_000
+CONTINUOUS = {
+    "normal": lambda r: r.normal(size=N),
+    "lognormal": lambda r: r.lognormal(size=N),
+    "cauchy": lambda r: r.standard_cauchy(N),
+    "uniform": lambda r: 1.7e9 + r.random(N) * 1e4,
+    "outlier": lambda r: np.r_[r.normal(size=N), -1e4],
+}
+TIED = {
+    "rounded": lambda r: r.normal(size=N).round(2),
+    "small atom": lambda r: np.r_[r.normal(size=N), np.full(400, 0.3)],
+    "zero inflated": lambda r: np.r_[r.gamma(3, size=N), np.zeros(N)],
+    "counts": lambda r: r.poisson(1.5, N) * 1.0,
+}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as local, Client(local):
+        yield
+
+
+@pytest.mark.parametrize("name", CONTINUOUS)
+def test_the_digest_gives_the_direct_sum_in_any_row_order(name):
+    x = CONTINUOUS[name](np.random.default_rng(0))
+    res = L1KDE(x).fit(transform=None)
+    assert res.model.digest is not None
+    points = np.quantile(x, np.linspace(0, 1, 41))
+    exact = direct_sum(points, x, res.bw)
+    assert res.pdf(points) == pytest.approx(exact, abs=1e-4 * exact.max())
+    assert bw_yatracos(np.sort(x)) == pytest.approx(res.bw, rel=1e-6)
+    assert bw_yatracos(x * 7.3 + 11) == pytest.approx(7.3 * res.bw, rel=0.02)
+
+
+def test_the_digest_carries_weights():
+    r = np.random.default_rng(1)
+    x = r.uniform(-5, 5, N)
+    weights = np.exp(-x * x / 2)
+    res = L1KDE(x, weights=weights).fit()
+    assert res.model.digest.size == pytest.approx(res.nobs_effective, rel=0.01)
+    assert normal_error(res) < 0.01
+
+
+def test_a_bandwidth_near_the_bins_width_uses_the_rows():
+    x = np.random.default_rng(2).normal(size=N)
+    points = np.linspace(-1, 1, 30)
+    exact = direct_sum(points, x, 0.002)
+    assert L1KDE(x).fit(bw=0.002).pdf(points) == pytest.approx(exact, abs=1e-4 * exact.max())
+
+
+@pytest.mark.parametrize("name", [*TIED, "resampled"])
+def test_ties_are_not_binned_away(name):
+    r = np.random.default_rng(3)
+    x = r.choice(r.normal(size=N), N) if name == "resampled" else TIED[name](r)
+    assert L1KDE(x).digest is None
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_finder_agrees_with_bisection(side):
+    r = np.random.default_rng(4)
+    knots = np.sort(np.r_[r.standard_cauchy(3000), np.zeros(5)])
+    points = np.r_[r.standard_cauchy(9000), knots, -np.inf, np.inf]
+    assert (Finder(knots, (-5, 5), side)(points) == knots.searchsorted(points, side)).all()
+
+
+@pytest.mark.usefixtures("cluster")
+class TestDask:
+    @pytest.mark.parametrize("name", CONTINUOUS | TIED)
+    def test_agrees_with_the_fit_in_memory(self, name):
+        x = (CONTINUOUS | TIED)[name](np.random.default_rng(5))
+        res, reference = L1KDE(da.from_array(x, chunks=37_000)).fit(), L1KDE(x).fit()
+        assert res.nobs == len(x)
+        assert res.atoms == pytest.approx(reference.atoms)
+        assert res.plan.ties.step == pytest.approx(reference.plan.ties.step)
+        assert res.distance(reference) < 0.01
+
+    def test_reads_each_chunk_once(self, tmp_path):
+        def chunk(block_id=None):
+            with (tmp_path / f"{block_id[0]}").open("a") as log:
+                log.write("x")
+            return np.random.default_rng(block_id).normal(size=5000)
+
+        x = da.map_blocks(chunk, chunks=((5000,) * 20,), meta=np.empty(0))
+        assert 0.05 < bw_yatracos(x) < 0.2
+        assert [path.read_text() for path in tmp_path.iterdir()] == ["x"] * 20
+
+    def test_a_column_keeps_its_name_and_survives_saving(self, tmp_path):
+        x = np.r_[np.random.default_rng(6).normal(size=50_000), np.nan]
+        column = dd.from_pandas(pd.DataFrame({"height": x}), npartitions=5).height
+        with pytest.raises(ValueError, match="1 missing"):
+            L1KDE(column)
+        res = L1KDE(column[column.index >= 10_000], missing="drop").fit()
+        assert count_modes(res) == 1
+        assert "height" in str(res)
+        assert "40,000 (1 missing dropped)" in str(res)
+        res.save(tmp_path / "fit.json")
+        assert str(load(tmp_path / "fit.json")) == str(res)
+
+    @pytest.mark.parametrize(
+        ("x", "options", "message"),
+        [
+            ([1, 2, np.inf], {}, "finite"),
+            ([2.0, 2.0, 2.0], {}, "constant"),
+            ([-1.0, -1.0, 2.0], {"bounds": (0, None)}, r"2 value\(s\) outside"),
+            ([1.0, 2.0, 3.0], {"weights": [1, 1, 2]}, "weights cannot"),
+        ],
+    )
+    def test_bad_input(self, x, options, message):
+        with pytest.raises(ValueError, match=message):
+            L1KDE(da.from_array(np.array(x), chunks=2), **options)

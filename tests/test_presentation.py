@@ -1,0 +1,101 @@
+"""Summaries and plots."""
+
+import csv
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.iolib.summary import Summary
+
+from pyl1kde import L1KDE
+
+X = np.random.default_rng(0).lognormal(size=400)
+HOSTILE = ["<b>a_b&c,=1", "=1+1", r"$\oops{x^2~$ 50%", "_hidden"]
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    plt.close("all")
+
+
+def fits(name):
+    grouped = pd.DataFrame({name: X, "g": np.resize([name, "other"], 400)})
+    return L1KDE(grouped[name]).fit(), L1KDE.from_formula(
+        "x ~ g", grouped.rename(columns={name: "x"})
+    ).fit()
+
+
+def test_the_summary_reports_the_choices():
+    res = L1KDE(X * 1e-3).fit(transform=None)
+    summary = res.summary()
+    assert isinstance(summary, Summary)
+    cells = {str(row[0]).strip(): str(row[1]) for table in summary.tables for row in table}
+    assert cells["No. observations:"] == "400"
+    assert cells["Kernel:"] == "gaussian"
+    assert float(cells["Bandwidth:"].split()[0]) == pytest.approx(res.bw, rel=1e-3)
+    assert "Yatracos" in cells["Chosen by:"]
+    assert "sampling noise 0.025" in cells["Yatracos distance:"]
+    assert "Is 0 a bound?" in summary.extra_txt
+
+
+def test_a_doubtful_fit_says_so():
+    x = np.random.default_rng(1).pareto(0.5, 1000)
+    assert "A transformation may help" in L1KDE(x).fit(transform=None).summary().extra_txt
+    assert "sparse" not in L1KDE(x).fit().summary().extra_txt
+
+
+def test_an_offset_keeps_its_digits():
+    assert "17000000" in str(L1KDE(1.7e9 + X).fit())
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_names_stay_text(name):
+    for res in fits(name):
+        summary = res.summary(title=name)
+        assert name in summary.as_text()
+        assert "<b>" not in summary.as_html() + summary._repr_html_()
+        cells = [cell for row in csv.reader(io.StringIO(summary.as_csv())) for cell in row]
+        assert ("'" + name if name.startswith("=") else name) in cells
+        assert not any(cell.startswith("=") for cell in cells)
+        ax = res.plot()
+        ax.figure.canvas.draw()
+    assert len(ax.get_legend().get_texts()) == 2
+
+
+def test_latex_is_escaped():
+    latex = L1KDE(pd.Series(X, name=r"<a_b&c\d{^~%$#")).fit().summary().as_latex()
+    assert (
+        r"\textless{}a\_b\&c\textbackslash{}d\{\textasciicircum{}\textasciitilde{}\%\$\#" in latex
+    )
+
+
+@pytest.mark.parametrize("transform", ["auto", None])
+def test_the_plot_resolves_the_bulk(transform):
+    r = np.random.default_rng(2)
+    for x in (np.r_[r.normal(size=500), 1e6], r.standard_cauchy(2000)):
+        res = L1KDE(x).fit(transform=transform)
+        ax = res.plot()
+        low, high = ax.get_xlim()
+        assert -20 < low < -2 < 2 < high < 20
+        drawn_x, drawn_y = ax.lines[0].get_data()
+        assert drawn_y.tolist() == res.pdf(drawn_x).tolist()
+
+
+def test_the_plot_shows_a_small_far_cluster_atoms_and_bands():
+    r = np.random.default_rng(3)
+    res = L1KDE(np.r_[r.normal(size=900), r.normal(60, 1, 100), np.full(200, -9)]).fit()
+    ax = res.plot(band="simultaneous", color="red")
+    assert ax.get_xlim()[0] < -9 < 62 < ax.get_xlim()[1]
+    assert "bias not included" in ax.get_title(loc="right")
+    assert ax.figure.axes[1].lines[0].get_xydata().tolist() == [[-9, pytest.approx(1 / 6)]]
+
+
+def test_diagnostics_show_both_scales_and_the_criterion():
+    res = L1KDE(X).fit()
+    _, mapped, criterion = res.plot_diagnostics().axes
+    assert mapped.get_xlabel() == res.transform.formula()
+    assert criterion.lines[0].get_ydata().tolist() == res.selection.distances.tolist()
+    assert len(L1KDE(X).fit(bw=1).plot_diagnostics().axes) == 1

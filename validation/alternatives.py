@@ -1,0 +1,80 @@
+"""Two choices of design, each measured against the alternative that was not kept.
+
+1. Choosing a map by the log score, or by the least estimated Q as Wand and Devroye suggest.
+2. Reducing bias by a local log-quadratic fit, or by a fourth-order kernel that is clipped at zero
+   and rescaled.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from pyl1kde import L1KDE, L1KDEResults
+from pyl1kde._typing import WHOLE_LINE, Function
+from pyl1kde.choice.candidates import Landmarks, automatic
+from pyl1kde.progress import progress
+from pyl1kde.transforms import Identity, Reflected, Transform
+from validation.densities import DENSITIES, Density, l1_error
+from validation.report import geometric_mean, show
+
+N, REPLICATES = 1000, 3
+
+
+def by_log_score(model: L1KDE) -> Transform:
+    """The default's map without its edges, which Q cannot judge."""
+    transform = model.fit(degree=0).transform or Identity()
+    return transform.base if isinstance(transform, Reflected) else transform
+
+
+def by_least_q(model: L1KDE) -> Transform:
+    maps = [candidate.transform for candidate in automatic(Landmarks(model.sample, WHOLE_LINE))]
+    return maps[np.nanargmin([model.fit(transform=each, bw=1e3).q[1] for each in maps])]
+
+
+def fourth_order(res: L1KDEResults, bw: float) -> Function:
+    """Twicing: twice the plain estimate, less that estimate smoothed again."""
+    transform = res.plan.transform
+    once, twice = (res.model.fit(transform=transform, bw=h) for h in (bw, bw * np.sqrt(2)))
+    x = np.union1d(once.support, twice.support)
+    mass = np.maximum(np.diff(2 * once.cdf(x) - twice.cdf(x)), 0).sum()
+    return lambda points: np.maximum(2 * once.pdf(points) - twice.pdf(points), 0) / mass
+
+
+def log_quadratic(res: L1KDEResults, bw: float) -> Function:
+    return res.model.fit(transform=res.plan.transform, bw=bw, degree=2).pdf
+
+
+def at_best_bandwidth(
+    estimator: Callable[[L1KDEResults, float], Function], fits: list[L1KDEResults], density: Density
+) -> float:
+    """The least mean error over multiples of the plain bandwidth, so that no selector interferes."""
+    return min(
+        np.mean([l1_error(estimator(res, factor * res.bw), density) for res in fits])
+        for factor in 1.4 ** np.arange(-1, 8)
+    )
+
+
+def errors(density: Density, rng: np.random.Generator) -> dict[str, float]:
+    models = [L1KDE(density.sample(N, rng)) for _ in range(REPLICATES)]
+    row = {
+        f"map by {name}": np.mean([l1_error(m.fit(transform=rule(m)).pdf, density) for m in models])
+        for name, rule in (("log score", by_log_score), ("least Q", by_least_q))
+    }
+    fits = [model.fit(degree=0) for model in models]
+    for name, estimator in (("log-quadratic", log_quadratic), ("fourth order", fourth_order)):
+        row[name] = at_best_bandwidth(estimator, fits, density)
+    return row
+
+
+def main() -> None:
+    rng = np.random.default_rng(1993)
+    table = pd.DataFrame(
+        {name: errors(DENSITIES[name], rng) for name in progress(DENSITIES, "Designs")}
+    ).T
+    table.loc["geometric mean"] = table.agg(geometric_mean)
+    show(f"Mean L1 error at n = {N}", table)
+
+
+if __name__ == "__main__":
+    main()
