@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import floor, log, log1p, sqrt
 from numbers import Integral
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,10 @@ from pyl1kde.bandwidth.cells import line_distances
 from pyl1kde.bandwidth.criterion import MAX_CANDIDATES
 from pyl1kde.bandwidth.pairwise import median_distance
 from pyl1kde.bandwidth.selection import Selection
-from pyl1kde.inputs import as_column, as_positive
+from pyl1kde.inputs import as_column, as_floats, as_positive, is_pandas
+from pyl1kde.joint.bandwidth.distances import matrix_distances
+from pyl1kde.joint.inputs import as_cloud, as_matrices, check_shape, has_several_columns
+from pyl1kde.joint.kernels import get_joint_kernel
 from pyl1kde.kernels import Kernel, get_kernel
 from pyl1kde.sample import Sample
 
@@ -23,8 +26,13 @@ _TIE = 1e-6
 
 
 def yatracos_distances(
-    train: ArrayLike, holdout: ArrayLike, bandwidths: ArrayLike, kernel: str = "gaussian"
-) -> Floats:
+    train: ArrayLike,
+    holdout: ArrayLike,
+    bandwidths: ArrayLike,
+    kernel: str = "gaussian",
+    *,
+    return_error: bool = False,
+) -> Any:
     r"""Devroye and Lugosi's criterion for each of several bandwidths.
 
     With :math:`f_k` the kernel estimate from `train` at the k-th bandwidth, and :math:`\mu(A)` the
@@ -36,21 +44,28 @@ def yatracos_distances(
     ----------
     train, holdout : array_like
         The points that make the estimates and the points that judge them, taken as they are.
+        Several variables come as (n, d).
     bandwidths : array_like
         Standard deviations of the kernel, in any order. At most 256 distinct values.
+        For several variables, each is a number, a vector or a matrix H, as for ``fit``.
     kernel : str
         The kernel's name.
+    return_error : bool
+        Whether to return each distance's standard error of integration too.
 
     Returns
     -------
-    ndarray
+    distances : ndarray
         One distance per bandwidth, in the order given. A lone bandwidth has only the empty set to
         be judged on, and gets 0.
+    errors : ndarray
+        Only with `return_error`. They are NaN where the integrals are sums over cells.
 
     Notes
     -----
-    The integrals are numerical, and good to 0.003. The work grows with the cube of the number of
-    bandwidths.
+    The integrals are sums over cells, good to 0.003 on the line and to 0.01 in the plane. Beyond
+    that, or if the plane would need a million cells, they are by quasi-Monte Carlo. The work grows
+    with the cube of the number of bandwidths.
 
     References
     ----------
@@ -62,7 +77,31 @@ def yatracos_distances(
     >>> x = np.random.default_rng(0).normal(size=1000)
     >>> yatracos_distances(x[:500], x[500:], [0.003, 0.3, 3.0]).round(1)
     array([0.4, 0. , 0.5])
+    >>> x = x.reshape(500, 2)
+    >>> int(yatracos_distances(x[:250], x[250:], [0.05, [0.4, 0.5], 9 * np.eye(2)]).argmin())
+    1
     """
+    if has_several_columns(train):
+        distances, errors = _for_several(train, holdout, bandwidths, kernel)
+    else:
+        distances = _for_one(train, holdout, bandwidths, kernel)
+        errors = np.full_like(distances, np.nan)
+    return (distances, errors) if return_error else distances
+
+
+def _for_several(train: Any, holdout: Any, bandwidths: Any, kernel: str) -> tuple[Floats, Floats]:
+    rows = as_floats(train, "train")
+    check_shape(rows.shape, "train")
+    d = rows.shape[1]
+    if is_pandas(train) and is_pandas(holdout) and set(train.columns) == set(holdout.keys()):
+        holdout = holdout[train.columns]
+    distinct, order = np.unique(as_matrices(bandwidths, d), axis=0, return_inverse=True)
+    clouds = as_cloud(rows, d, "train"), as_cloud(holdout, d, "holdout")
+    distances, errors = matrix_distances(*clouds, distinct, get_joint_kernel(kernel, d))
+    return distances[order.ravel()], errors[order.ravel()]
+
+
+def _for_one(train: Any, holdout: Any, bandwidths: Any, kernel: str) -> Floats:
     widths = _read_finite([bandwidths] if np.isscalar(bandwidths) else bandwidths, "bandwidths")
     if widths.min() <= 0:
         raise ValueError(f"bandwidths must be positive; got {widths.min():g}")
@@ -196,6 +235,11 @@ class MinimumDistance:
             )
         return np.asarray(np.exp(log(a) + step * np.arange(floor(steps) + 1)))
 
+    def winner(self, distances: Floats) -> int:
+        """The place of the least of the distances of ascending bandwidths."""
+        least = np.flatnonzero(distances <= distances.min() + _TIE)
+        return int(least[0 if self.ties == "smallest" else -1])
+
     def select(
         self, sample: Sample, kernel: Kernel, rng: np.random.Generator
     ) -> tuple[Selection, Sample]:
@@ -214,8 +258,7 @@ class MinimumDistance:
         scale = median or median_distance(np.unique(train.values)) or float(np.ptp(sample.values))
         candidates = scale * grid
         distances = line_distances(train, holdout, candidates, kernel)
-        least = np.flatnonzero(distances <= distances.min() + _TIE)
-        best = int(least[0 if self.ties == "smallest" else -1])
+        best = self.winner(distances)
 
         selection = Selection(
             bandwidth=float(candidates[best]),
@@ -223,7 +266,7 @@ class MinimumDistance:
             candidates=candidates,
             distances=distances,
             noise=0.5 / sqrt(holdout.size),
-            notes=tuple(_doubts(sample, kernel, median, best, len(grid))),
+            notes=tuple(doubts(kernel, sample.weights is not None, median, best, len(grid))),
         )
         return selection, sample if self.refit else train
 
@@ -233,11 +276,11 @@ def _check_range(a: float, b: float) -> None:
         raise ValueError(f"a must not exceed b; got a={a:g} and b={b:g}")
 
 
-def _doubts(sample: Sample, kernel: Kernel, median: float, best: int, count: int) -> Iterator[str]:
+def doubts(kernel: Kernel, weighted: bool, median: float, best: int, count: int) -> Iterator[str]:
     """Reasons why the theorem, or the search, may not hold for this choice."""
     if not kernel.compact or kernel.name == "rectangular":
         yield f"The theorem needs a Lipschitz kernel of compact support; {kernel.name} is not one."
-    if sample.weights is not None:
+    if weighted:
         yield "The theorem does not cover weighted data."
     if median == 0:
         yield "The median distance between training points is 0; distinct values set the range."

@@ -7,6 +7,9 @@ import numpy as np
 
 from pyl1kde._typing import Floats, Ints, Mask
 
+#: The steps from a cell of the plane to those around it. The fifth is to the cell itself.
+NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
+
 # The median of this many points is central enough to measure from.
 _CENTRE_POINTS = 255
 
@@ -70,7 +73,7 @@ def pick(mass: Floats, levels: Floats) -> Ints:
     return np.cumsum(mass)[:-1].searchsorted(levels, "right")
 
 
-def number_cells(corners: Floats) -> tuple[Ints, int]:
+def _number_cells(corners: Floats) -> tuple[Ints, int]:
     """Number the distinct columns of whole numbers. Return each one's number, and their count."""
     low = corners.min(axis=1, keepdims=True)
     sides = corners.max(axis=1) - low[:, 0] + 1
@@ -90,21 +93,36 @@ def number_cells(corners: Floats) -> tuple[Ints, int]:
     return running[codes] - 1, int(running[-1])
 
 
-def merge(cloud: Cloud, step: float) -> tuple[Cloud, Floats]:
-    """Replace the points in each cube of side `step` by their mean; also give their covariance."""
-    corners = np.rint(cloud.points / step)
-    cell, count = number_cells(corners)
+def _members(cell: Ints, count: int) -> Ints:
+    """The index of one member of each cell."""
     member = np.empty(count, np.intp)
     member[cell] = np.arange(len(cell))
-    anchors = cloud.points.take(member, axis=1)
+    return member
+
+
+def distinct_cells(corners: Floats) -> tuple[Ints, Floats]:
+    """Each column's place among the distinct columns of whole numbers, and those columns."""
+    cell, count = _number_cells(corners)
+    return cell, corners.take(_members(cell, count), axis=1)
+
+
+def totals(cell: Ints, values: Floats, count: int) -> Floats:
+    """The sum of the values in each of `count` cells."""
+    return np.asarray(np.bincount(cell, values, count), float)
+
+
+def merge(cloud: Cloud, step: float) -> tuple[Cloud, Floats]:
+    """Replace the points in each cube of side `step` by their mean; also give their covariance."""
+    cell, count = _number_cells(np.rint(cloud.points / step))
+    anchors = cloud.points.take(_members(cell, count), axis=1)
     # Measuring from a member of the cell keeps the digits of far points.
     offsets = cloud.points - anchors.take(cell, axis=1)
-    mass = np.bincount(cell, cloud.mass, count)
+    mass, squares = (totals(cell, each, count) for each in (cloud.mass, cloud.squares))
     weighted = offsets * (cloud.mass / mass[cell])
-    means = np.array([np.bincount(cell, row, count) for row in weighted])
+    means = np.array([totals(cell, row, count) for row in weighted])
     covariances = np.empty((count, cloud.dimension, cloud.dimension))
     for i in range(cloud.dimension):
         for j in range(i + 1):
-            products = np.bincount(cell, weighted[i] * offsets[j], count)
+            products = totals(cell, weighted[i] * offsets[j], count)
             covariances[:, i, j] = covariances[:, j, i] = products - means[i] * means[j]
-    return Cloud(anchors + means, mass, np.bincount(cell, cloud.squares, count)), covariances
+    return Cloud(anchors + means, mass, squares), covariances

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Ints
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.choice.choose import STEPS_PER_BANDWIDTH
 from pyl1kde.estimate.mapped import mapped_smoother
 from pyl1kde.fitting import Options
-from pyl1kde.joint.bandwidth import averaged
+from pyl1kde.joint.bandwidth import averaged, paper
 from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.data import JointData, naming
@@ -26,7 +26,7 @@ JointBandwidth = Floats | str | MinimumDistance | Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class JointOptions:
-    """What to fit. `columns` holds each column's map or family; several `degrees` leave a choice."""
+    """What to fit. `columns` holds the maps or families; several `degrees` leave a choice."""
 
     bw: JointBandwidth
     kernel: JointKernel
@@ -54,7 +54,7 @@ class JointPlan:
     selection: MatrixSelection
     adjust: float
     ties: tuple[ColumnTies, ...]
-    held_out: np.ndarray
+    held_out: Ints
 
     @property
     def matrix(self) -> Floats:
@@ -76,7 +76,7 @@ def smoother_for(
 def make_joint_plan(data: JointData, options: JointOptions, rng: np.random.Generator) -> JointPlan:
     """Make every choice."""
     is_default = isinstance(options.bw, str) and options.bw == "yatracos"
-    enough = data.cloud.size >= averaged.FEWEST_PER_VARIABLE * data.cloud.dimension
+    enough = averaged.can_split(data.cloud)
     ties, transforms, families = [], [], []
     for name, sample, column in zip(data.endog_names, data.samples, options.columns, strict=True):
         if column.transform == "auto" and not enough:
@@ -93,7 +93,7 @@ def make_joint_plan(data: JointData, options: JointOptions, rng: np.random.Gener
     is_smooth = enough and not any(reading.heaps or reading.discrete for reading in ties)
     degree = max(options.degrees) if is_smooth else min(options.degrees)
     smoother = smoother_for(options.kernel, degree, transforms, data.bounds)
-    held_out = np.empty(0, np.intp)
+    held_out: Ints = np.empty(0, np.intp)
     if is_default:
         cloud, least = _untied(data, transforms, ties, smoother, rng)
         # Where the data chose every map, next to no mass lies near an edge.
@@ -164,7 +164,7 @@ def _untied(
     for axis, reading in enumerate(ties):
         if reading.heaps:
             rest = ~np.isin(cloud.points[axis], reading.heaps)
-            if rest.sum() >= averaged.FEWEST_PER_VARIABLE * cloud.dimension:
+            if rest.any() and averaged.can_split(cloud.subset(rest)):
                 cloud = cloud.subset(rest)
 
     points, least = forward(transforms, cloud.points), np.zeros(cloud.dimension)
@@ -180,12 +180,12 @@ def _untied(
 
 def _other_rule(
     cloud: Cloud, options: JointOptions, rng: np.random.Generator
-) -> tuple[MatrixSelection, np.ndarray]:
+) -> tuple[MatrixSelection, Ints]:
     bw, none = options.bw, np.empty(0, np.intp)
     if isinstance(bw, np.ndarray):
         return MatrixSelection(bw, "given"), none
     if isinstance(bw, str):
         return MatrixSelection(averaged.normal_reference(cloud), "normal scale rule (Hns)"), none
     if isinstance(bw, MinimumDistance):
-        raise NotImplementedError
+        return paper.select(bw, cloud, options.kernel, rng)
     return MatrixSelection(bw(cloud.points.T.copy()), "a given function"), none

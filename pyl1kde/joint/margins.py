@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyl1kde._typing import WHOLE_LINE, Floats, Interval
+from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.fitting import Options, make_plan
 from pyl1kde.sample import Sample
 from pyl1kde.ties import read_ties

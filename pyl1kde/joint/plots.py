@@ -1,6 +1,5 @@
 """Contours of a joint density, and a pairs plot for more than two variables."""
 
-from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -8,91 +7,51 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from pyl1kde._typing import Floats, Interval
-from pyl1kde.inputs import as_floats, as_share
-from pyl1kde.joint.estimate.mapped import JointEstimate
-from pyl1kde.joint.fitting import carry_out_joint
-from pyl1kde.joint.kernels import get_joint_kernel, is_gaussian
-from pyl1kde.presentation.plots import curve_points, literal, new_axes, view
+from pyl1kde.joint.view import JointView, read_levels
+from pyl1kde.presentation.plots import literal, new_axes
+from pyl1kde.presentation.view import curve_points
 
 if TYPE_CHECKING:
     from pyl1kde.joint.results import JointResults
-    from pyl1kde.results import L1KDEResults
-
-_MOST_POINTS = 2000
 
 
-@np.errstate(all="ignore")
 def plot_joint(
     res: "JointResults", ax: Axes | None, levels: Any, points: bool, style: dict[str, Any]
 ) -> Any:
-    shares = sorted({as_share(p, "levels") for p in as_floats(levels, "levels").ravel().tolist()})
-    names = res.model.endog_names
-    if ax is not None and len(names) > 2:
-        raise ValueError(f"ax is for two variables; a pairs plot of {len(names)} makes its own")
-    margins = [res.marginal(axis) for axis in range(len(names))]
-    limits = [_limits(margin) for margin in margins]
-    ticks = [_ticks(margin, ends) for margin, ends in zip(margins, limits, strict=True)]
-    cloud = res.model.cloud
-    shown = cloud.points[:, np.unique(cloud.pick((np.arange(_MOST_POINTS) + 0.5) / _MOST_POINTS))]
+    shares, seen, count = read_levels(levels), JointView(res), len(res.bw)
+    if not {"colors", "cmap"} & set(style):
+        style = {"colors": plt.colormaps["viridis"](np.linspace(0.75, 0, len(shares))), **style}
 
-    def draw_pair(ax: Axes, estimate: JointEstimate, across: int, up: int) -> Any:
+    def draw_pair(ax: Axes, across: int, up: int) -> Any:
         if points:
-            alpha = min(0.6, 12 / shown.shape[1] ** 0.5)
-            ax.scatter(shown[across], shown[up], s=6, color="0.45", alpha=alpha, linewidths=0)
-        contours = _draw_contours(ax, estimate, ticks[across], ticks[up], shares, style)
-        ax.set(xlim=limits[across], ylim=limits[up])
-        return contours
+            x, y = seen.points[[across, up]]
+            ax.scatter(x, y, s=6, color="0.45", alpha=min(0.6, 12 / len(x) ** 0.5), linewidths=0)
+        x, y, heights, cuts = seen.contours(across, up, shares)
+        ax.set(xlim=seen.limits[across], ylim=seen.limits[up])
+        return ax.contour(x, y, heights, levels=cuts[::-1], **style)
 
-    if len(names) == 2:
+    if count == 2:
         ax = new_axes(ax)
-        _legend(ax, draw_pair(ax, res.estimate, 0, 1), shares)
-        ax.set(xlabel=literal(names[0]), ylabel=literal(names[1]))
+        _legend(ax, draw_pair(ax, 0, 1), shares)
+        ax.set(xlabel=literal(seen.label(0)), ylabel=literal(seen.label(1)))
         return ax
+    if ax is not None:
+        raise ValueError(f"ax is for two variables; the pairs plot of {count} makes its own figure")
 
-    figure, axes = _pairs_grid(names)
-    whole = _with_gaussian_kernel(res)
-    for across, up in combinations(range(len(names)), 2):
-        contours = draw_pair(axes[up, across], whole.marginal([across, up]), across, up)
-    for margin, ends, cell in zip(margins, limits, axes.diagonal(), strict=True):
-        x = curve_points(margin, ends)
+    figure, axes = _pairs_grid(res.model.endog_names)
+    for across, up in combinations(range(count), 2):
+        contours = draw_pair(axes[up, across], across, up)
+    for margin, limits, cell in zip(seen.margins, seen.limits, axes.diagonal(), strict=True):
+        x = curve_points(margin, limits)
         cell.plot(x, margin.pdf(x), color="C0")
-        cell.set(xlim=ends, ylim=(0, None), yticks=[])
+        cell.set(xlim=limits, ylim=(0, None), yticks=[])
     _legend(figure, contours, shares, loc="upper right")
     return axes
 
 
-def _limits(margin: "L1KDEResults") -> Interval:
-    low, high = view(margin)
-    return low - 0.03 * (high - low), high + 0.03 * (high - low)
-
-
-def _ticks(margin: "L1KDEResults", limits: Interval) -> Floats:
-    """Grid lines that are even in length and also in mass, so that narrow peaks are resolved."""
-    x = np.union1d(np.linspace(*limits, 90), margin.ppf(np.linspace(0.002, 0.998, 90)))
-    return np.asarray(x[(x >= limits[0]) & (x <= limits[1])])
-
-
-def _draw_contours(
-    ax: Axes,
-    estimate: JointEstimate,
-    x: Floats,
-    y: Floats,
-    shares: list[float],
-    style: dict[str, Any],
-) -> Any:
-    grid = np.array(np.meshgrid(x, y))
-    heights = np.exp(estimate.logpdf(grid.reshape(2, -1))).reshape(grid.shape[1:])
-    # Flat tops can give two shares one height, which Matplotlib refuses.
-    levels = [estimate.hdr_level(p) * (1 + 1e-9 * k) for k, p in enumerate(reversed(shares))]
-    if not {"colors", "cmap"} & set(style):
-        style = {"colors": plt.colormaps["viridis"](np.linspace(0.75, 0, len(shares))), **style}
-    return ax.contour(x, y, heights, levels=levels, **style)
-
-
 def _legend(owner: Any, contours: Any, shares: list[float], **options: Any) -> None:
     lines, labels = contours.legend_elements()[0][::-1], [f"{100 * p:g}%" for p in shares]
-    owner.legend(lines, labels, title="Mass enclosed", frameon=False, **options)
+    owner.legend(lines, labels, title="Mass enclosed", edgecolor="none", **options)
 
 
 def _pairs_grid(names: list[str]) -> tuple[Any, Any]:
@@ -107,11 +66,3 @@ def _pairs_grid(names: list[str]) -> tuple[Any, Any]:
         left.set_ylabel(literal(name))
     axes[0, 0].set_ylabel("Density")
     return figure, axes
-
-
-def _with_gaussian_kernel(res: "JointResults") -> JointEstimate:
-    """Only the Gaussian kernel's pairs have a closed form. Another's are close, at the same H."""
-    if is_gaussian(res.plan.kernel):
-        return res.estimate
-    plan = replace(res.plan, kernel=get_joint_kernel("gaussian", len(res.bw)))
-    return carry_out_joint(plan, res.model)

@@ -101,7 +101,7 @@ def _notes(res: "JointResults", names: Sequence[str]) -> Iterator[str]:
         )
     for name, ties in zip(names, res.plan.ties, strict=True):
         if ties.discrete:
-            yield f"{name} is discrete, and is smoothed as if rounded. Consider a fit for each value."
+            yield f"{name} is discrete, and is smoothed as if rounded. Try a fit for each value."
         if ties.heaps:
             listed = ", ".join(map(number, ties.heaps[:5])) + ", ..." * (len(ties.heaps) > 5)
             yield f"{name} is heaped at {listed}. A joint fit has no atoms, and smooths the heaps."

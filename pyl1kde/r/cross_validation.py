@@ -13,11 +13,14 @@ from pyl1kde.bandwidth.paper import yatracos_distances
 from pyl1kde.bandwidth.scale import inflation
 from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.inputs import read_sample
+from pyl1kde.joint.inputs import has_several_columns
+from pyl1kde.joint.results import JointResults
 from pyl1kde.kernels import GAUSSIAN, get_kernel
 from pyl1kde.model import L1KDE
 from pyl1kde.options import read_rng
 from pyl1kde.r import session
 from pyl1kde.r.agreement import Agreement
+from pyl1kde.r.joint import cross_validate_joint
 from pyl1kde.r.references import CURVES, SELECTORS, Reference
 from pyl1kde.results import L1KDEResults
 from pyl1kde.rules import bw_yatracos
@@ -30,7 +33,7 @@ _SPLITS = 4
 _OUR_CELL = 1 / 512
 
 
-def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
+def cross_validate(x: ArrayLike | L1KDEResults | JointResults, *, rng: Seed = 0) -> Any:
     """Check the bandwidth rules and kernel estimates against R, and score the rules on `x`.
 
     R runs live. It is asked twice for each number: with its defaults, and with its bins and
@@ -38,8 +41,8 @@ def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
 
     Parameters
     ----------
-    x : array_like or L1KDEResults
-        One column of finite values, or a fit whose data to use. R's rules take no weights or
+    x : array_like, L1KDEResults or JointResults
+        Columns of finite values, or a fit whose data to use. R's rules take no weights or
         bounds, so a fit's are left out.
     rng : int, Generator or None
         The source of the splits into training and held-out halves.
@@ -48,6 +51,9 @@ def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
     -------
     Agreement
         With ``summary()``, ``plot()`` and the frames ``frame`` and ``kernels``.
+    JointAgreement
+        For several columns: the density's gap from ``ks::kde``, and ``Hpi`` and ``Hns`` beside
+        our H, with ``summary()`` and ``frame``.
 
     Raises
     ------
@@ -62,6 +68,8 @@ def cross_validate(x: ArrayLike | L1KDEResults, *, rng: Seed = 0) -> Agreement:
     """
     import pandas as pd
 
+    if isinstance(x, JointResults) or has_several_columns(x):
+        return cross_validate_joint(x, read_rng(rng))
     fitted = isinstance(x, L1KDEResults)
     sample = read_sample(x.model.endog if isinstance(x, L1KDEResults) else x)
     values, ties = sample.values, read_ties(sample, "auto", WHOLE_LINE)[0]
@@ -184,20 +192,15 @@ def _verdict(reference: Reference, reply: session.Reply | None, gap: float, span
 def _messages(
     reference: Reference, default: session.Reply, converged: session.Reply | None
 ) -> Iterator[str]:
-    first = _conditions(default)
+    first = default.conditions
     second = (
         [f"was skipped, being slow above n = {reference.limit:,.0f}"]
         if converged is None
-        else _conditions(converged)
+        else converged.conditions
     )
     for text in first:
         yield f"call {text}" if text in second else f"default call {text}"
     yield from (f"converged call {text}" for text in second if text not in first)
-
-
-def _conditions(reply: session.Reply) -> list[str]:
-    failure = [f"failed: {reply.error}"] if reply.error else []
-    return [f"warned: {warning}" for warning in reply.warnings] + failure
 
 
 def _held_out(x: Floats, step: float, rng: np.random.Generator) -> Floats:

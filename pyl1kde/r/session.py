@@ -58,6 +58,12 @@ class Reply:
     warnings: tuple[str, ...] = ()
     error: str = ""
 
+    @property
+    def conditions(self) -> list[str]:
+        """The warnings and the error, each as a phrase."""
+        failure = [f"failed: {self.error}"] if self.error else []
+        return [f"warned: {warning}" for warning in self.warnings] + failure
+
 
 @cache
 def start() -> Any:

@@ -1,14 +1,16 @@
 """The default selector: matrices of several shapes and sizes, under Yatracos' criterion."""
 
 from dataclasses import replace
+from itertools import product
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from pyl1kde._typing import Floats, Mask
-from pyl1kde.joint.bandwidth.selection import MatrixSelection
+from pyl1kde.joint.bandwidth.selection import CELLS, NODES, MatrixSelection
 from pyl1kde.joint.bandwidth.shapes import Shapes
-from pyl1kde.joint.bandwidth.tournament import gaps_on_cells, gaps_on_nodes
+from pyl1kde.joint.bandwidth.tournament import distances_on_cells, distances_on_nodes
 from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.estimate.smoother import Smoother
 from pyl1kde.joint.kernels import is_gaussian
@@ -16,104 +18,139 @@ from pyl1kde.joint.matrices import at_least, geometric_mean
 
 FEWEST_PER_VARIABLE = 10
 
-# By degree: the ratio between neighbouring sizes, and the most rows that nodes are used on.
-_RATIO = {0: 2 ** (1 / 3), 2: 2 ** (1 / 2)}
-_MOST_ROWS = {0: 4000, 2: 20_000}
-_SIZES = 7
-_MOST_MOVES = 6
+
+class _Ladder(NamedTuple):
+    """The sizes to try at one degree.
+
+    Attributes
+    ----------
+    lowest, ratio, rungs
+        The first round's sizes, from a multiple of the normal reference for one cluster.
+    stride : int
+        The rungs by which a later round moves.
+    cell : float
+        The side of a cell, over the narrowest size in the round.
+    rows_on_cells, rows_on_nodes : int
+        The most rows to use, which bounds the time.
+    """
+
+    lowest: float
+    ratio: float
+    rungs: int
+    stride: int
+    cell: float
+    rows_on_cells: int
+    rows_on_nodes: int
+
+
+_LADDERS = {
+    0: _Ladder(0.5, 2 ** (1 / 3), 7, 2, 1.0, 20_000, 4000),
+    2: _Ladder(0.65, 2 ** (1 / 2), 5, 1, 0.8, 100_000, 20_000),
+}
+_MOST_ROUNDS = 12
 # Distances that differ by this many standard errors are near-ties.
 _NEAR_TIE = 0.5
 # Candidates are compared unfolded if a point would have more mirror images than this.
 _MOST_IMAGES = 9
-_LOW = {0: 0.45, 2: 0.6}
-_CELL = {0: 0.9, 2: 0.6}
-_SPLITS = 2
+
+
+class _Entry(NamedTuple):
+    matrix: Floats
+    distance: float
+    error: float
 
 
 def select(
     cloud: Cloud, smoother: Smoother, least: Floats, rng: np.random.Generator
 ) -> MatrixSelection:
     """Choose a bandwidth matrix that is nowhere narrower than the matrix `least`."""
-    d, n, degree = cloud.dimension, cloud.size, smoother.degree
-    if n < FEWEST_PER_VARIABLE * d:
+    d, n, ladder = cloud.dimension, cloud.size, _LADDERS[smoother.degree]
+    if not can_split(cloud):
         return _too_few(cloud, least)
     smoother = replace(smoother, rough=True)
     if (np.isfinite(smoother.edges).sum(axis=0) + 1).prod() > _MOST_IMAGES:
         smoother = smoother.unbounded()
     on_cells = d == 2 and is_gaussian(smoother.kernel) and np.isinf(smoother.edges).all()
-    if not on_cells and len(cloud) > _MOST_ROWS[degree]:
-        cloud = _thinned(cloud, _MOST_ROWS[degree], rng)
+    cloud = _thinned(cloud, ladder.rows_on_cells if on_cells else ladder.rows_on_nodes, rng)
 
     # The best bandwidth falls as n to this power, and the candidates see only half of the rows.
-    rate, seen = 1 / (d + 4 + 2 * degree), cloud.size / 2
+    rate, seen = 1 / (d + 4 + 2 * smoother.degree), cloud.size / 2
     to_whole, noise = (seen / n) ** (2 * rate), 0.5 / sqrt(cloud.size)
     shapes, halves = Shapes.of(cloud, rng), _halves(cloud, rng)
-    sizes = _LOW[degree] * shapes.detail * seen**-rate * _RATIO[degree] ** np.arange(_SIZES)
-    direction = 0
-    for _ in range(_MOST_MOVES):
-        matrices = np.array(
-            [
-                at_least(size**2 * shape, least / to_whole)
-                for shape in shapes.matrices.values()
-                for size in sizes
-            ]
-        )
-        if on_cells:
-            cell = (_CELL[degree] * sizes[0]) ** 2 * shapes.finest
-            gaps = np.array(list(gaps_on_cells(cloud, halves, matrices, smoother, cell)))
-        else:
-            count = int(np.clip(len(cloud), 2048, 8192))
-            gaps = np.array(list(gaps_on_nodes(cloud, halves, matrices, smoother, count, rng)))
-        distances = np.abs(gaps.mean(axis=0)).max(axis=1)
-        move = _move(distances.reshape(-1, _SIZES).min(axis=0), sizes, noise)
-        if move == 0 or move == -direction:
-            break
-        direction, sizes = move, sizes * _RATIO[degree] ** (move * (_SIZES // 2))
 
+    def sized(shape: Floats, rung: int) -> Floats:
+        size = ladder.lowest * shapes.detail * seen**-rate * ladder.ratio**rung
+        return at_least(size**2 * shape, least / to_whole)
+
+    entries: dict[tuple[str, int], _Entry] = {}
+    keys = list(product(shapes.matrices, range(ladder.rungs)))
+    for _ in range(_MOST_ROUNDS):
+        matrices = np.array([sized(shapes.matrices[name], rung) for name, rung in keys])
+        if on_cells:
+            cell = ladder.cell**2 * sized(shapes.finest, keys[0][1])
+            distances, errors = distances_on_cells(cloud, halves, matrices, smoother, cell)
+        else:
+            distances, errors = distances_on_nodes(cloud, halves, matrices, smoother, rng)
+        entries.update(zip(keys, map(_Entry, matrices * to_whole, distances, errors), strict=True))
+        if not (keys := _next_round(entries, ladder.stride, noise)):
+            break
+
+    entries = dict(sorted(entries.items()))
+    matrices, distances, errors = map(np.array, zip(*entries.values(), strict=True))
     # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
     votes = np.exp((distances.min() - distances) / (_NEAR_TIE * noise))
-    falling = "The criterion still falls at the smallest bandwidth that was tried."
     return MatrixSelection(
-        geometric_mean(matrices * to_whole, votes),
-        f"Yatracos' rule, averaged over {len(halves)} half-samples",
-        matrices * to_whole,
-        tuple(name for name in shapes.matrices for _ in sizes),
-        distances,
-        noise,
-        "cells" if on_cells else "quasi-Monte Carlo",
-        notes=(falling,) if move == direction == -1 else (),
+        matrix=at_least(geometric_mean(matrices, votes), least),
+        method=f"Yatracos' rule, averaged over {len(halves)} half-samples",
+        candidates=matrices,
+        shapes=tuple(name for name, _ in entries),
+        distances=distances,
+        noise=noise,
+        integration=CELLS if on_cells else NODES,
+        error=float(errors[distances.argmin()]),
+        notes=("The criterion still falls at the last bandwidth that was tried.",) if keys else (),
     )
 
 
-def _move(distances: Floats, sizes: Floats, noise: float) -> int:
-    """-1 or 1 if the criterion clearly falls towards smaller or larger sizes, and otherwise 0."""
-    best = distances.argmin()
-    if best == 0 and distances[1] - distances[0] > 0.25 * noise:
-        return -1
-    return int(best == len(sizes) - 1 and sizes[-1] < 1)
+def can_split(cloud: Cloud) -> bool:
+    return cloud.size >= FEWEST_PER_VARIABLE * cloud.dimension
+
+
+def _next_round(
+    entries: dict[tuple[str, int], _Entry], stride: int, noise: float
+) -> list[tuple[str, int]]:
+    """More sizes of the best shape, if its criterion clearly falls to one end of those tried."""
+    name, best = min(entries, key=lambda key: entries[key].distance)
+    beside = [entries.get((name, best + side)) for side in (-1, 1)]
+    rises = [entry.distance - entries[name, best].distance for entry in beside if entry]
+    if len(rises) == 2 or rises[0] < 0.25 * noise:
+        return []
+    return [(name, rung) for rung in range(best - stride, best + stride + 1)]
 
 
 def _halves(cloud: Cloud, rng: np.random.Generator) -> list[Mask]:
     """Random halves of the points, each followed by its complement."""
-    splits = _SPLITS if len(cloud) < 5000 else 1
-    firsts = [rng.permutation(len(cloud)) % 2 == 0 for _ in range(splits)]
+    firsts = [rng.permutation(len(cloud)) % 2 == 0 for _ in range(2 if len(cloud) < 5000 else 1)]
     return [half for first in firsts for half in (first, ~first)]
 
 
 def _thinned(cloud: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
-    """At most `rows` points, drawn evenly by mass, so that heavy ones are not lost."""
-    index, counts = np.unique(
-        cloud.pick((np.arange(rows) + rng.random(rows)) / rows), return_counts=True
-    )
+    """At most `rows` points, each kept with a chance in proportion to its mass."""
+    if len(cloud) <= rows:
+        return cloud
+    order = rng.permutation(len(cloud))
+    drawn = cloud.subset(order).pick((np.arange(rows) + rng.random()) / rows)
+    index, counts = np.unique(order[drawn], return_counts=True)
     return Cloud.of(cloud.points.take(index, axis=1), counts.astype(float))
 
 
 def normal_reference(cloud: Cloud) -> Floats:
     """The matrix of least asymptotic L2 error for a normal density, as ``ks::Hns``."""
-    d = cloud.dimension
-    return np.asarray(
-        (4 / ((d + 2) * cloud.size)) ** (2 / (d + 4)) * np.cov(cloud.points, aweights=cloud.mass)
-    )
+    d, n = cloud.dimension, cloud.size
+    covariance = np.cov(cloud.points, aweights=cloud.mass, ddof=0) / max(1 - 1 / n, 0.5)
+    # A far outlier can leave the covariance singular to within round-off.
+    covariance += 5e-13 * np.diag(covariance.diagonal())
+    return np.asarray((4 / ((d + 2) * n)) ** (2 / (d + 4)) * covariance)
 
 
 def _too_few(cloud: Cloud, least: Floats) -> MatrixSelection:

@@ -6,6 +6,8 @@ import numpy as np
 
 from pyl1kde._typing import Floats
 
+CELLS, NODES = "cells", "quasi-Monte Carlo"
+
 
 @dataclass(frozen=True, eq=False)
 class MatrixSelection:

@@ -1,4 +1,4 @@
-"""The shapes of bandwidth matrix worth trying, all read from differences between pairs of points."""
+"""The shapes of bandwidth matrix worth trying, read from differences between pairs of points."""
 
 from dataclasses import dataclass
 

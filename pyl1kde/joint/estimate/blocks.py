@@ -6,17 +6,19 @@ import numpy as np
 
 from pyl1kde._typing import Floats, Ints, Mask
 
-# A block's squared offsets must keep their digits.
-_WIDEST = 512
-
 
 def near_blocks(
-    points: Floats, components: int, matter: Callable[[Ints, Floats, Floats], Mask], pairs: int
-) -> Iterator[tuple[Ints, Floats, Ints]]:
-    """Yield the indices of some points, their box's centre, and the components that reach them.
+    points: Floats,
+    components: int,
+    matter: Callable[[Ints, Floats, Floats], Mask],
+    pairs: int,
+    widest: float = np.inf,
+) -> Iterator[tuple[Ints, Ints]]:
+    """Yield the indices of some points, and of the components that reach them.
 
-    The points are halved until a block has at most `pairs` pairs. At each cut, `matter` is given
-    components, a box's centre and its half sides, and marks those that count within the box.
+    The points are halved until a block has at most `pairs` pairs, and sides of at most `widest`.
+    At each cut, `matter` is given components, a box's centre and its half sides, and marks those
+    that count within the box.
     """
     pending = [(np.arange(points.shape[1]), np.arange(components))] if points.size else []
     while pending:
@@ -27,8 +29,8 @@ def near_blocks(
         near = near[matter(near, centre, halves)]
         if not len(near):
             continue
-        if len(index) == 1 or (len(index) * len(near) <= pairs and halves.max() <= _WIDEST):
-            yield index, centre, near
+        if len(index) == 1 or (len(index) * len(near) <= pairs and 2 * halves.max() <= widest):
+            yield index, near
             continue
         axis = halves.argmax()
         lower = some[axis] < centre[axis] if low[axis] < centre[axis] else index < np.median(index)

@@ -40,7 +40,7 @@ class CompactSum:
 
     def logpdf(self, points: Floats) -> Floats:
         inside, sums = self.frame.enter(points), np.zeros(points.shape[1])
-        for index, _, near in near_blocks(inside, len(self.mass), self._matter, _PAIRS):
+        for index, near in near_blocks(inside, len(self.mass), self._matter, _PAIRS):
             offsets = (
                 inside.take(index, axis=1)[:, :, None] - self.means.take(near, axis=1)[:, None]
             )

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyl1kde._typing import Floats
 from pyl1kde.joint.cloud import Cloud, merge
-from pyl1kde.joint.estimate.mixture import Mixture
+from pyl1kde.joint.estimate.mixture import WIDEST, Mixture, products
 from pyl1kde.joint.matrices import Frame
 
 MOST_WINDOWS = 4096
@@ -18,14 +18,13 @@ MOST_WINDOWS = 4096
 _SPACING = 1.5
 _GRAIN = 0.25
 # A window's covariance is drawn to its prior as if by this many observations per variable.
-_PRIOR_COUNT = 1.0
-_POWER = 1.0
+_PRIOR_COUNT = 2
 
 
-def local_fits(cloud: Cloud, frame: Frame) -> Mixture:
+def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
     """The estimate from points given in `frame`, in which the bandwidth is the identity."""
     cells, spreads = merge(cloud, _GRAIN)
-    windows = _windows(cells, frame)
+    windows = _windows(cells, frame, rough)
     moments, squares = _moments(cells, spreads, windows)
     kept = squares > 0
     moments, centres = moments[kept], windows.means[:, kept]
@@ -34,54 +33,42 @@ def local_fits(cloud: Cloud, frame: Frame) -> Mixture:
     shifts = moments[:, 0, 1:] / mass[:, None]
     covariances = moments[:, 1:, 1:] / mass[:, None, None] - shifts[:, :, None] * shifts[:, None]
     # A few points have a flat covariance, and a lone one would become a spike.
-    counts = (mass * mass / squares[kept])[:, None, None]
-    share = np.minimum(
-        (_PRIOR_COUNT * cloud.dimension / (counts + _PRIOR_COUNT * cloud.dimension - 1)) ** _POWER,
-        1,
-    )
-    covariances += share * (_prior(mass, covariances, share) - _KEEP * covariances)
-    return Mixture(frame, mass / mass.sum(), centres + shifts.T, covariances)
+    others = np.maximum(mass * mass / squares[kept] - 1, 0)
+    trust = others / (others + _PRIOR_COUNT * cloud.dimension)
+    prior = _pooled(covariances, mass * trust)
+    covariances = prior + trust[:, None, None] * (covariances - prior)
+    return Mixture(frame, mass / mass.sum(), centres + shifts.T, covariances, rough)
 
 
-_KEEP = 1.0
-
-
-def _windows(cells: Cloud, frame: Frame) -> Mixture:
-    """Unit normal curves whose shares of their own sum are the windows."""
-    spacing = _SPACING
-    while len(centres := merge(cells, spacing)[0]) > MOST_WINDOWS:
-        spacing *= 1.25
-    identity = np.eye(cells.dimension) * (spacing / _SPACING) ** 2
-    covariances = np.broadcast_to(identity, (len(centres), *identity.shape))
-    return Mixture(frame, centres.mass**_PI, centres.points, covariances, depth=16)
-
-
-_PI = 1.0
+def _windows(cells: Cloud, frame: Frame, rough: bool) -> Mixture:
+    """A coarse plain estimate, whose components' shares of its height are the windows."""
+    width = 1.0
+    while len(centres := merge(cells, _SPACING * width)[0]) > MOST_WINDOWS:
+        width *= 1.25
+    covariances = np.tile(width**2 * np.eye(cells.dimension), (len(centres), 1, 1))
+    return Mixture(frame, centres.mass, centres.points, covariances, rough)
 
 
 def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, Floats]:
     """For each window, the sum of (1, x)(1, x)' about its centre, and that of squared masses."""
     size = cells.dimension + 1
     moments, squares = np.zeros((len(windows.mass), size, size)), np.zeros(len(windows.mass))
-    for block in windows.blocks(cells.points):
-        terms = block.log_terms()
-        np.exp(terms, out=terms)
-        reciprocals = 1 / np.maximum(terms.sum(axis=0), 1e-150)
-        products = block.products.T.reshape(-1, size, size).copy()
-        products[:, 1:, 1:] += spreads[block.points]
-        weighted = (
-            products.reshape(-1, size * size) * (cells.mass[block.points] * reciprocals)[:, None]
-        )
-        shift = np.tile(np.eye(size), (len(terms), 1, 1))
-        shift[:, 1:, 0] = -block.means
-        moments[block.components] += shift @ (terms @ weighted).reshape(-1, size, size) @ shift.mT
-        np.square(terms, out=terms)
-        squares[block.components] += terms @ (cells.squares[block.points] * reciprocals**2)
+    for index, near in windows.blocks(cells.points, WIDEST):
+        points = cells.points.take(index, axis=1)
+        shares = windows.terms(points, near)
+        shares *= 1 / shares.sum(axis=0)
+        centre = points.mean(axis=1)
+        own = products(points - centre[:, None]).T.reshape(-1, size, size)
+        own[:, 1:, 1:] += spreads[index]
+        sums = shares @ (own.reshape(len(index), -1) * cells.mass[index, None])
+        shift = np.tile(np.eye(size), (len(near), 1, 1))
+        shift[:, 1:, 0] = centre - windows.means.T[near]
+        moments[near] += shift @ sums.reshape(-1, size, size) @ shift.mT
+        squares[near] += np.square(shares, out=shares) @ cells.squares[index].astype(shares.dtype)
     return moments, squares
 
 
-def _prior(mass: Floats, covariances: Floats, share: Floats) -> Floats:
-    """The pooled covariance of the windows, which falls back on the kernel's as they empty."""
-    trusted = mass * (1 - share[:, 0, 0])
+def _pooled(covariances: Floats, trusted: Floats) -> Floats:
+    """The windows' mean covariance, which falls back on the kernel's as they empty."""
     pooled = np.tensordot(trusted, covariances, 1)
-    return np.asarray(pooled + np.eye(len(pooled)) * max(1 - trusted.sum(), 1e-12) ** 2)
+    return np.asarray(pooled + np.eye(len(pooled)) * max(1 - trusted.sum(), 1e-9) ** 2)

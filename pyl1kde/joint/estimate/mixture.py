@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log, pi
+from math import pi
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,15 @@ from pyl1kde.joint.matrices import Frame
 # A normal density has under 1e-9 of its mass beyond this many standard deviations.
 REACH = 6.0
 
+# Across more bandwidths than this, the squares in a log density cancel too many digits.
+WIDEST = 256
+
 _PAIRS = 2**18
+# By roughness: a term is left out if another is sure to exceed it by this much in logarithm.
+_DEPTH = {False: 32, True: 6}
+_LEAST_LOG, _FAINT = {np.float32: -40, np.float64: -300}, -260
+# Single precision holds three decimals of a squared distance up to this.
+_SINGLE = 2e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +40,15 @@ class Mixture:
         A column per component.
     covariances : ndarray
         A matrix per component.
-    depth : float
-        A term is left out of a sum if another is sure to exceed it by this much in logarithm.
+    rough : bool
+        Whether three digits will do, and none far from the components.
     """
 
     frame: Frame
     mass: Floats
     means: Floats
     covariances: Floats
-    depth: float = 32.0
+    rough: bool = False
 
     @property
     def uniforms(self) -> int:
@@ -88,31 +97,48 @@ class Mixture:
     def logpdf(self, points: Floats) -> Floats:
         values = np.full(points.shape[1], -np.inf)
         # Further out, squares overflow.
-        inside = np.clip(self.frame.enter(points), -1e150, 1e150)
-        for block in self.blocks(inside):
-            terms = block.log_terms()
-            logs = np.log(np.exp(terms, out=terms).sum(axis=0))
-            faint = np.flatnonzero(logs < log(1e-280))
-            if len(faint):
-                terms = block.coefficients @ block.products[:, faint]
-                top = terms.max(axis=0)
-                logs[faint] = top + np.log(np.exp(terms - top).sum(axis=0))
-            values[block.points] = logs
-        return values - self.frame.log_volume
+        inside = np.clip(self.frame.enter(points), -1e140, 1e140)
+        for index, near in self.blocks(inside):
+            some = inside.take(index, axis=1)
+            if np.ptp(some, axis=1).max() > WIDEST:
+                values[index] = self._log_sums(some, near)
+                continue
+            logs = np.log(self.terms(some, near).sum(axis=0), dtype=float)
+            if not self.rough and (faint := logs < _FAINT).any():
+                logs[faint] = self._log_sums(some[:, faint], near)
+            values[index] = logs
+        return np.asarray(values - self.frame.log_volume)
 
-    def blocks(self, points: Floats) -> Iterator["Block"]:
-        """Cover the pairs of a component and a point, given in the frame, that matter."""
-        size = len(points) + 1
-        for index, centre, near in near_blocks(points, len(self.mass), self._matter, _PAIRS):
-            offsets = np.ones((size, len(index)))
-            offsets[1:] = points.take(index, axis=1) - centre[:, None]
-            means = self.means.take(near, axis=1).T - centre
-            forms = np.empty((len(near), size, size))
-            forms[:, 1:, 1:] = precisions = self._precisions.take(near, axis=0)
-            forms[:, 0, 1:] = forms[:, 1:, 0] = pulls = -np.einsum("mij,mj->mi", precisions, means)
-            forms[:, 0, 0] = -np.einsum("mi,mi->m", pulls, means) - 2 * self._log_peaks[near]
-            products = (offsets[:, None] * offsets).reshape(size * size, -1)
-            yield Block(index, near, means, forms.reshape(len(near), -1) / -2, products)
+    def blocks(self, points: Floats, widest: float = np.inf) -> Iterator[tuple[Ints, Ints]]:
+        """Cover the pairs of a point, given in the frame, and a component that matters there."""
+        return near_blocks(points, len(self.mass), self._matter, _PAIRS, widest)
+
+    def terms(self, points: Floats, near: Ints) -> Floats:
+        """Each component's density, in rows, at points of the frame that span at most `WIDEST`.
+
+        A log density is linear in the products of (1, x) with itself, so one matrix product
+        gives them all.
+        """
+        centre, size = points.mean(axis=1), len(points) + 1
+        means = self.means.take(near, axis=1).T - centre
+        forms = np.empty((len(near), size, size))
+        forms[:, 1:, 1:] = precisions = self._precisions.take(near, axis=0)
+        forms[:, 0, 1:] = forms[:, 1:, 0] = pulls = -np.einsum("mij,mj->mi", precisions, means)
+        forms[:, 0, 0] = -np.einsum("mi,mi->m", pulls, means) - 2 * self._log_peaks[near]
+        kind: Any = np.float32 if self.rough and forms[:, 0, 0].max() < _SINGLE else np.float64
+        coefficients = (forms.reshape(len(near), -1) / -2).astype(kind, copy=False)
+        logs = coefficients @ products((points - centre[:, None]).astype(kind, copy=False))
+        # The exponential is several times slower where it underflows.
+        np.clip(logs, _LEAST_LOG[kind], np.inf, out=logs)
+        return np.asarray(np.exp(logs, out=logs))
+
+    def _log_sums(self, points: Floats, near: Ints) -> Floats:
+        """The log density by the direct route, which neither underflows nor cancels."""
+        offsets = points - self.means.T[near, :, None]
+        squares = np.einsum("min,min->mn", self._precisions[near] @ offsets, offsets)
+        logs = self._log_peaks[near, None] - squares / 2
+        top = logs.max(axis=0)
+        return np.asarray(top + np.log(np.exp(np.maximum(logs - top, -100)).sum(axis=0)))
 
     def _matter(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
         variances, peaks = self._spectra[0], self._log_peaks[near]
@@ -120,28 +146,11 @@ class Mixture:
         nearest = (np.maximum(offsets - halves[:, None], 0) ** 2).sum(axis=0)
         farthest = ((offsets + halves[:, None]) ** 2).sum(axis=0)
         assured = (peaks - farthest / (2 * variances[0, near])).max()
-        return np.asarray(peaks - nearest / (2 * variances[-1, near]) >= assured - self.depth)
+        negligible = assured - _DEPTH[self.rough]
+        return np.asarray(peaks - nearest / (2 * variances[-1, near]) >= negligible)
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Some points and components. A log density is linear in the products of (1, x) with itself.
-
-    Attributes
-    ----------
-    points, components : ndarray
-        Their indices.
-    means : ndarray
-        A row per component, measured like x from the middle of the block.
-    coefficients, products : ndarray
-        A row per component, and a column per point.
-    """
-
-    points: Ints
-    components: Ints
-    means: Floats
-    coefficients: Floats
-    products: Floats
-
-    def log_terms(self) -> Floats:
-        return self.coefficients @ self.products
+def products(points: Floats) -> Floats:
+    """The entries of (1, x)(1, x)', with a column for each point x."""
+    extended = np.vstack([np.ones_like(points[0]), points])
+    return np.asarray(extended[:, None] * extended).reshape(-1, points.shape[1])

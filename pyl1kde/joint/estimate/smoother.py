@@ -15,6 +15,12 @@ from pyl1kde.joint.matrices import Frame
 
 # Up to this many points, a plain estimate is the exact sum.
 _EXACT = 2000
+# By roughness: the side, in bandwidths, of the cells in which a larger sample is merged.
+_MERGED = {False: 0.45, True: 1.5}
+
+
+def no_edges(dimension: int) -> Floats:
+    return np.outer([-np.inf, np.inf], np.ones(dimension))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +41,22 @@ class Smoother:
     rough: bool = False
 
     def unbounded(self) -> "Smoother":
-        return replace(self, edges=np.full_like(self.edges, np.inf) * [[-1], [1]])
+        return replace(self, edges=no_edges(self.edges.shape[1]))
 
     def estimate(self, cloud: Cloud, matrix: Floats) -> Folded:
         frame = Frame(cloud.centre, matrix)
         inside = replace(cloud, points=frame.enter(cloud.points))
         if not is_gaussian(self.kernel):
             return Folded(CompactSum(frame, cloud.mass, inside.points, self.kernel), self.edges)
-        mixture = local_fits(inside, frame) if self.degree else self._plain(inside, frame)
-        return Folded(replace(mixture, depth=8) if self.rough else mixture, self.edges)
+        if self.degree:
+            return Folded(local_fits(inside, frame, self.rough), self.edges)
+        return Folded(self._plain(inside, frame), self.edges)
 
     def _plain(self, cloud: Cloud, frame: Frame) -> Mixture:
         """Kernels that lie close together are merged into one with their mean and covariance."""
-        identity = np.eye(cloud.dimension)
         if len(cloud) <= _EXACT and not self.rough:
-            spreads = np.zeros((len(cloud), 1, 1))
+            spreads: Floats = np.zeros((len(cloud), 1, 1))
         else:
-            cloud, spreads = merge(cloud, 1.5 if self.rough else 0.35)
-        return Mixture(frame, cloud.mass, cloud.points, spreads + identity)
+            cloud, spreads = merge(cloud, _MERGED[self.rough])
+        covariances = spreads + np.eye(cloud.dimension)
+        return Mixture(frame, cloud.mass, cloud.points, covariances, self.rough)

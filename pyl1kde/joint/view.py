@@ -1,0 +1,84 @@
+"""What a plot of a joint fit shows, apart from the library that draws it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.inputs import as_floats, as_share
+from pyl1kde.joint.estimate.mapped import JointEstimate
+from pyl1kde.joint.fitting import carry_out_joint
+from pyl1kde.joint.kernels import get_joint_kernel, is_gaussian
+from pyl1kde.presentation.view import view
+
+if TYPE_CHECKING:
+    from pyl1kde.joint.results import JointResults
+    from pyl1kde.results import L1KDEResults
+
+_MOST_POINTS = 2000
+
+
+def read_levels(levels: Any) -> list[float]:
+    """The distinct probabilities that contours are to enclose, ascending."""
+    shares = {as_share(p, "levels") for p in as_floats(levels, "levels").ravel().tolist()}
+    if not shares:
+        raise ValueError("levels must hold at least one probability; got none")
+    return sorted(shares)
+
+
+@dataclass(frozen=True, eq=False)
+class JointView:
+    """The axes, points and contours of a fit's plots."""
+
+    res: "JointResults"
+
+    @cached_property
+    def margins(self) -> "list[L1KDEResults]":
+        return [self.res.marginal(axis) for axis in range(len(self.res.bw))]
+
+    @cached_property
+    def limits(self) -> list[Interval]:
+        return [view(margin) for margin in self.margins]
+
+    @cached_property
+    def points(self) -> Floats:
+        """Some of the data, drawn evenly by weight, with a row for each variable."""
+        cloud = self.res.model.cloud
+        levels = (np.arange(_MOST_POINTS) + 0.5) / _MOST_POINTS
+        return cloud.points[:, np.unique(cloud.pick(levels))]
+
+    def label(self, axis: int) -> str:
+        """The variable's name, and how much of its mass is out of sight."""
+        margin, (low, high) = self.margins[axis], self.limits[axis]
+        hidden = float(margin.cdf(low) + margin.sf(high))
+        return margin.model.endog_names + f" ({hidden:.1%} lies off the axis)" * (hidden >= 0.005)
+
+    @np.errstate(all="ignore")
+    def contours(
+        self, across: int, up: int, shares: list[float]
+    ) -> tuple[Floats, Floats, Floats, list[float]]:
+        """A grid's x and y, the pair's density with a row for each y, and each share's height."""
+        whole = (across, up, len(self.limits)) == (0, 1, 2)
+        estimate = self.res.estimate if whole else self._gaussian.marginal([across, up])
+        x, y = self._grid_lines(across), self._grid_lines(up)
+        heights = np.exp(estimate.logpdf(np.array(np.meshgrid(x, y)).reshape(2, -1)))
+        # A flat top can give two shares one height, which no library can contour.
+        levels = [estimate.hdr_level(p) * (1 - 1e-9 * k) for k, p in enumerate(shares)]
+        return x, y, heights.reshape(len(y), len(x)), levels
+
+    def _grid_lines(self, axis: int) -> Floats:
+        """Even in length and also in mass, so that narrow peaks are resolved."""
+        low, high = self.limits[axis]
+        by_mass = self.margins[axis].ppf(np.linspace(0.002, 0.998, 90))
+        return np.union1d(np.linspace(low, high, 90), np.clip(by_mass, low, high))
+
+    @cached_property
+    def _gaussian(self) -> JointEstimate:
+        """Only the Gaussian kernel's pairs have a closed form. Another's are close, at one H."""
+        res = self.res
+        if is_gaussian(res.plan.kernel):
+            return res.estimate
+        plan = replace(res.plan, kernel=get_joint_kernel("gaussian", len(res.bw)))
+        return carry_out_joint(plan, res.model)
