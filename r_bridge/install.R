@@ -4,6 +4,7 @@
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 package <- normalizePath(dirname(gsub("~+~", " ", script, fixed = TRUE)))
+setwd(tempdir()) # Older versions of reticulate take pyproject.toml for a Poetry project.
 
 # Rscript does not offer to make a personal library, as an interactive R would.
 if (file.access(.libPaths()[1], 2) != 0) {
@@ -15,6 +16,10 @@ if (!nzchar(system.file(package = "reticulate"))) {
   if (identical(unname(getOption("repos")), "@CRAN@")) chooseCRANmirror(ind = 1)
   install.packages("reticulate")
 }
+
+# R puts the system's libraries first, which would hand another Python the system's libpython.
+folders <- strsplit(Sys.getenv("LD_LIBRARY_PATH"), ":")[[1]]
+Sys.setenv(LD_LIBRARY_PATH = paste(folders[!startsWith(folders, "/usr/lib")], collapse = ":"))
 
 run <- function(program, ...) {
   if (system2(program, shQuote(c(...))) != 0) stop(program, " failed; see above", call. = FALSE)

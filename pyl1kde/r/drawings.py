@@ -1,10 +1,13 @@
 """Operations for R that lay out a plot, so that R has only to draw it."""
 
+from dataclasses import asdict
+
 import numpy as np
 
-from pyl1kde._typing import Interval
+from pyl1kde._typing import Floats, Interval
 from pyl1kde.exchange import Plain
 from pyl1kde.presentation import view
+from pyl1kde.presentation.contours import Contours
 from pyl1kde.r.fits import restore
 from pyl1kde.r.wire import whole
 from pyl1kde.results import L1KDEResults
@@ -37,4 +40,8 @@ def _layer(res: L1KDEResults, limits: Interval, band: str | None, rng: int) -> P
     return layer
 
 
-OPERATIONS = (lay_out,)
+def lay_out_joint(state: Plain, levels: Floats) -> Plain:
+    return asdict(Contours.of(restore(state), levels))
+
+
+OPERATIONS = lay_out, lay_out_joint

@@ -10,8 +10,11 @@ from pyl1kde.data import Data
 from pyl1kde.exchange import Plain, read_array, read_pair
 from pyl1kde.groups import GroupedResults
 from pyl1kde.inputs import as_share
+from pyl1kde.joint.model import JointL1KDE
+from pyl1kde.joint.results import JointResults
 from pyl1kde.model import L1KDE
 from pyl1kde.presentation.wording import group_name
+from pyl1kde.queries import frame
 from pyl1kde.r.settings import describe_map, read_options
 from pyl1kde.r.wire import in_r_words, whole
 from pyl1kde.results import L1KDEResults
@@ -42,18 +45,13 @@ def _describe(res: Any, with_data: bool) -> Plain:
     state = storage.to_plain(res)
     if not with_data:
         state["data"] |= {"values": None, "weights": None}
-    return {
-        "x": res.support,
-        "y": res.density,
-        "bw": res.bw,
-        "kernel": res.kernel,
-        "transform": None if res.transform is None else describe_map(res.transform),
-        "degree": res.degree,
-        "atoms": {"value": res.distribution.places, "probability": res.distribution.masses},
-        # Counting again costs a pass over the data.
-        "n": len(res.model.endog) if res.model.weights is None else res.nobs,
-        "state": state,
-    }
+    shared = {name: getattr(res, name) for name in ("nobs", "bw", "kernel", "degree")}
+    shared["state"] = state
+    if isinstance(res, JointResults):
+        return shared | {"H": res.H, "transform": list(map(describe_map, res.transform))}
+    atoms = {"value": res.distribution.places, "probability": res.distribution.masses}
+    curve = {"x": res.support, "y": res.density, "atoms": atoms}
+    return shared | curve | {"transform": describe_map(res.transform)}
 
 
 def fit(x: Floats, weights: Floats | None, bounds: Floats, options: Plain) -> Plain:
@@ -72,6 +70,17 @@ def fit_groups(
         "x ~ group", columns, weights=weights, bounds=read_pair(bounds), missing="raise"
     )
     return _describe(model.fit(**read_options(options)), with_data=False)
+
+
+def fit_joint(
+    x: Floats, weights: Floats | None, bounds: list[Floats], options: Plain, names: list[str]
+) -> Plain:
+    model = JointL1KDE(frame(x, names), weights=weights, bounds=list(map(read_pair, bounds)))
+    return _describe(model.fit(**read_options(options)), with_data=False)
+
+
+def marginal(state: Plain, axis: float) -> Plain:
+    return _describe(restore(state).marginal(int(axis)), with_data=False)
 
 
 def load(file: str) -> Plain:
@@ -115,7 +124,8 @@ def modes(state: Plain, least_excess: float) -> Any:
 
 
 def region(state: Plain, level: float) -> Any:
-    return restore(state).hdr(level)
+    res = restore(state)
+    return res.hdr_level(level) if isinstance(res, JointResults) else res.hdr(level)
 
 
 def distance(state: Plain, other: Plain) -> Any:
@@ -130,6 +140,6 @@ def compare(state: Plain, other: Plain | None, permutations: float, rng: float) 
 
 
 OPERATIONS = (
-    *(fit, fit_groups, load, save, evaluate, draw, bands, summarise),
+    *(fit, fit_groups, fit_joint, marginal, load, save, evaluate, draw, bands, summarise),
     *(log_likelihood, moments, modes, region, distance, compare),
 )

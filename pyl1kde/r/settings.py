@@ -33,9 +33,13 @@ def read_options(options: Plain) -> Plain:
     read["kernel"] = _kernel(options["kernel"])
     if isinstance(options["bw"], dict):
         read["bw"] = _selector(options["bw"])
-    if isinstance(options["transform"], dict):
-        read["transform"] = exchange.read_transform(options["transform"])
-    return read
+    return read | {"transform": _transform(options["transform"])}
+
+
+def _transform(given: Any) -> Any:
+    if isinstance(given, list):
+        return list(map(_transform, given))
+    return exchange.read_transform(given) if isinstance(given, dict) else given
 
 
 def _kernel(name: Any) -> Any:
@@ -44,17 +48,19 @@ def _kernel(name: Any) -> Any:
     return found[0] if len(found) == 1 else name
 
 
-def describe_map(transform: Transform) -> Plain:
+def describe_map(transform: Transform | None) -> Plain | None:
+    if transform is None:
+        return None
     return {"plain": exchange.write_transform(transform), "formula": transform.formula()}
 
 
-def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float) -> float:
+def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float) -> Any:
     return rules.bw_yatracos(
         np.atleast_1d(x), kernel=_kernel(kernel), weights=weights, rng=whole(rng)
     )
 
 
-def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Floats:
+def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Any:
     return paper.yatracos_distances(
         np.atleast_1d(train), np.atleast_1d(holdout), bandwidths, _kernel(kernel)
     )
@@ -68,7 +74,7 @@ def _selector(settings: Plain) -> paper.MinimumDistance:
     return paper.MinimumDistance(**settings | {"m": whole(settings["m"])})
 
 
-def make_map(family: str, parameters: Plain) -> Plain:
+def make_map(family: str, parameters: Plain) -> Plain | None:
     if family not in list(_FAMILIES):
         raise ValueError(f"family must be one of {', '.join(_FAMILIES)}; got {family!r}")
     given, allowed = dict(parameters), [field.name for field in fields(_FAMILIES[family])]
@@ -92,13 +98,12 @@ def apply_map(plain: Plain, x: Floats, type: str) -> Floats:
 
 
 def measure(f: Function, support: Floats, points: Any, transform: Plain | None) -> Plain:
-    mapping = None if transform is None else exchange.read_transform(transform)
-    ends = exchange.read_pair(support)
-    return _describe(difficulty(f, support=ends, points=points, transform=mapping))
+    ends, mapping = exchange.read_pair(support), _transform(transform)
+    return _describe(difficulty(_any_shape(f), support=ends, points=points, transform=mapping))
 
 
 def best_map(f: Function, family: str, support: Floats, points: Any) -> Plain:
-    best = best_transform(f, family, support=exchange.read_pair(support), points=points)
+    best = best_transform(_any_shape(f), family, support=exchange.read_pair(support), points=points)
     return {
         "transform": describe_map(best.transform),
         "before": _describe(best.before),
@@ -106,6 +111,10 @@ def best_map(f: Function, family: str, support: Floats, points: Any) -> Plain:
         "are": best.are,
         "text": str(best),
     }
+
+
+def _any_shape(f: Function) -> Function:
+    return lambda x: np.reshape(f(np.ravel(x)), np.shape(x))
 
 
 def _describe(found: Difficulty) -> Plain:

@@ -44,8 +44,8 @@ def decode(value: Any) -> Any:
         return [decode(item) for item in value]
     if isinstance(value, dict):
         items = {key: decode(item) for key, item in value.items()}
-        if ".rows" in items:
-            return np.reshape(items[".cells"], (int(items[".rows"]), -1), order="F")
+        if ".dim" in items:
+            return np.reshape(items[".cells"], items[".dim"].astype(int), order="F")
         return items
     return _on_arrays(value) if callable(value) else value
 
@@ -58,7 +58,9 @@ def encode(value: Any) -> Any:
         if value.dtype.kind == "O":
             return encode(value.tolist())
         cells = bytearray(value.astype(float, copy=False).tobytes(order="F"))
-        return {".rows": float(len(value)), ".cells": cells} if value.ndim == 2 else cells
+        return (
+            {".dim": encode(np.array(value.shape)), ".cells": cells} if value.ndim == 2 else cells
+        )
     if isinstance(value, dict):
         return {key: encode(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -79,9 +81,9 @@ def in_r_words(message: str) -> str:
 
 def _on_arrays(function: Callable[[Any], Any]) -> Function:
     def call(x: Floats) -> Any:
-        reply = decode(function(encode(np.ravel(x))))
+        reply = decode(function(encode(x)))
         if reply is None:
             raise CallbackError
-        return np.reshape(reply, np.shape(x)) if np.size(reply) == np.size(x) else reply
+        return reply
 
     return call

@@ -6,7 +6,10 @@ l1_modes <- function(fit, least.excess = 0.005) {
   list2DF(ask("modes", state = curve_of(fit), least_excess = least.excess))
 }
 
-l1_hdr <- function(fit, level = 0.95) list2DF(ask("region", state = curve_of(fit), level = level))
+l1_hdr <- function(fit, level = 0.95) {
+  if (is_joint(fit)) return(ask("region", state = state_of(fit), level = level))
+  list2DF(ask("region", state = curve_of(fit), level = level))
+}
 
 l1_distance <- function(x, y) ask("distance", state = curve_of(x, "x"), other = curve_of(y, "y"))
 

@@ -5,6 +5,11 @@ bw.yatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, s
   ask("bandwidth", x = rows$x, weights = rows$weights, kernel = kernel, rng = as_seed(seed))
 }
 
+Hyatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0) {
+  rows <- complete_rows(as_table(x, "x"), weights, na.rm)
+  ask("bandwidth", x = rows$x, weights = rows$weights, kernel = kernel, rng = as_seed(seed))
+}
+
 minimum_distance <- function(m = NULL, a = NULL, b = NULL, c = 30, ties = "smallest",
                              refit = FALSE) {
   settings <- list(m = m, a = a, b = b, c = c, ties = ties, refit = refit)

@@ -1,19 +1,34 @@
 # What Python could not check, because NA, factors and classes do not survive the crossing.
 
-as_numbers <- function(x, name) {
+check_numeric <- function(x, name) {
   if (!is.numeric(x)) {
     advice <- if (is.factor(x)) "as.numeric(as.character(.))" else "as.numeric()"
     refuse(
-      "type_error", name, " must be numeric; got ", class(x)[1],
+      "type_error", name, " must be numeric; got ", if (is.array(x)) typeof(x) else class(x)[1],
       ". If it stands for numbers, convert it with ", advice
     )
   }
-  as.double(x)
+  x
 }
 
+as_numbers <- function(x, name) as.double(check_numeric(x, name))
+
 as_column <- function(x, name) {
-  if (NCOL(x) != 1) refuse("value_error", name, " must be one column; got ", NCOL(x))
-  as_numbers(if (is.data.frame(x)) x[[1]] else x, name)
+  if (is.data.frame(x) && length(x) == 1) x <- x[[1]]
+  if (prod(dim(x)[-1]) != 1) refuse("value_error", name, " must be one column of values")
+  as_numbers(x, name)
+}
+
+as_table <- function(x, name) {
+  if (length(dim(x)) != 2 || ncol(x) < 2) {
+    refuse("value_error", name, " must be a matrix or data frame of two or more columns")
+  }
+  cells <- if (is.data.frame(x)) {
+    unlist(Map(as_column, x, paste("column", names(x), "of", name)), use.names = FALSE)
+  } else {
+    as_numbers(x, name)
+  }
+  matrix(cells, nrow(x), ncol(x))
 }
 
 as_flag <- function(x, name) {

@@ -1,7 +1,8 @@
 # A fit as a distribution.
 
 dl1kde <- function(x, fit, log = FALSE) {
-  evaluate(fit, if (as_flag(log, "log")) "logpdf" else "pdf", x, "x")
+  method <- if (as_flag(log, "log")) "logpdf" else "pdf"
+  if (is_joint(fit)) evaluate_joint(fit, method, x, "x") else evaluate(fit, method, x, "x")
 }
 
 pl1kde <- function(q, fit, lower.tail = TRUE, log.p = FALSE) {
@@ -16,7 +17,10 @@ ql1kde <- function(p, fit, lower.tail = TRUE, log.p = FALSE) {
 
 rl1kde <- function(n, fit) {
   n <- if (length(n) > 1) length(n) else as_count(n, "n")
-  ask("draw", state = curve_of(fit), n = n, rng = as_seed(NULL))
+  state <- if (is_joint(fit)) state_of(fit) else curve_of(fit)
+  draws <- ask("draw", state = state, n = n, rng = as_seed(NULL))
+  if (is_joint(fit)) colnames(draws) <- fit$data.name
+  draws
 }
 
 evaluate <- function(fit, method, x, name) {

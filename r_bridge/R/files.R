@@ -7,8 +7,8 @@ write_l1kde <- function(fit, file) {
 
 read_l1kde <- function(file) {
   reply <- ask("load", file = as_path(file))
-  origin <- list(call = match.call())
-  if (is.null(reply$state)) new_groups(reply, origin) else new_fit(reply, origin)
+  new <- if (is.null(reply$state)) new_groups else if (is.null(reply$H)) new_fit else new_joint
+  new(reply, list(call = match.call()))
 }
 
 as_path <- function(file) {

@@ -42,7 +42,7 @@ print.l1kde_groups <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimates by group", attr(x, "call"))
   groups <- list(
     names(x),
-    n = vapply(x, `[[`, 0L, "n"), map = vapply(x, map_formula, ""),
+    n = vapply(x, `[[`, 0L, "n"), map = vapply(x, function(fit) map_formula(fit$transform), ""),
     degree = vapply(x, `[[`, 0, "degree"), bandwidth = vapply(x, `[[`, 0, "bw")
   )
   names(groups)[1] <- attr(x, "by")

@@ -57,7 +57,9 @@ fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = 
                         degree = "auto", atoms = "auto", seed = 0, ...) {
   check_no_dots(...)
   if (is.list(bw)) check_class(bw, "bw", "l1_selector", "a number, a name or a rule")
-  if (!is.null(transform) && !is.character(transform)) check_map(transform, "transform")
+  for (each in if (is_by_column(transform)) transform else list(transform)) {
+    if (!is.null(each) && !is.character(each)) check_map(each, "transform")
+  }
   list(
     bw = bw, adjust = adjust, kernel = kernel, transform = transform, degree = degree,
     atoms = atoms, rng = as_seed(seed)
@@ -65,6 +67,8 @@ fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = 
 }
 
 fit_columns <- function(x, weights, bounds, na.rm, options, origin) {
+  if (NCOL(x) > 1) return(fit_joint(x, weights, bounds, na.rm, options, origin))
+  if (is_by_column(options$transform)) check_map(options$transform, "transform")
   rows <- complete_rows(as_column(x, "x"), weights, na.rm)
   bounds <- as_interval(bounds, "bounds")
   reply <- ask("fit", x = rows$x, weights = rows$weights, bounds = bounds, options = options)
@@ -81,7 +85,7 @@ with_rows <- function(reply, rows, name) {
 new_fit <- function(reply, origin) {
   data <- reply$state$data
   fit <- list(
-    x = reply$x, y = reply$y, bw = reply$bw, n = as.integer(reply$n), old.coords = FALSE,
+    x = reply$x, y = reply$y, bw = reply$bw, n = as.integer(reply$nobs), old.coords = FALSE,
     call = origin$call, data.name = data$name, has.na = data$dropped > 0,
     kernel = reply$kernel, transform = new_map(reply$transform), degree = reply$degree,
     atoms = list2DF(reply$atoms), terms = origin$terms, state = reply$state
@@ -91,7 +95,7 @@ new_fit <- function(reply, origin) {
 
 # The exchange form of a fit, which is all that Python needs to rebuild it.
 state_of <- function(fit, name = "fit") {
-  check_class(fit, name, c("l1kde", "l1kde_groups"), "a result of l1kde()")
+  check_class(fit, name, c("l1kde", "l1kde_groups", "l1kde_joint"), "a result of l1kde()")
   if (inherits(fit, "l1kde_groups")) groups_state(fit) else fit$state
 }
 

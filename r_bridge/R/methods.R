@@ -4,8 +4,8 @@ print.l1kde <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimate", x$call)
   fields <- c(Data = sprintf("%s (%s obs.)", x$data.name, format(x$n, big.mark = ",")))
   if (x$bw > 0) {
-    scale <- if (map_formula(x) != "none") " on the mapped scale"
-    fields["Map"] <- map_formula(x)
+    scale <- if (map_formula(x$transform) != "none") " on the mapped scale"
+    fields["Map"] <- map_formula(x$transform)
     fields["Bandwidth"] <- paste0(format(x$bw, digits = digits), scale)
     fields["Kernel"] <- paste0(x$kernel, ", degree ", x$degree)
   }
@@ -23,10 +23,7 @@ print_heading <- function(title, call) {
 
 print_fields <- function(fields) writeLines(paste(format(paste0(names(fields), ":")), fields))
 
-map_formula <- function(fit) {
-  formula <- if (is.null(fit$transform)) "x" else format(fit$transform)
-  if (formula == "x") "none" else formula
-}
+map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else format(map)
 
 summary.l1kde <- function(object, ...) {
   reply <- ask("summarise", state = state_of(object))
@@ -41,7 +38,8 @@ print.summary.l1kde <- function(x, ...) {
 predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, resamples = 200,
                           seed = NULL, ...) {
   check_no_dots(...)
-  x <- new_points(object, newdata)
+  if (is.null(newdata)) newdata <- object$state$data$values
+  x <- if (is.list(newdata)) as_column(new_columns(object, newdata), "newdata") else newdata
   if (is.null(band)) return(evaluate(object, "pdf", x, "newdata"))
   prefix <- c(pointwise = "mean_ci_", simultaneous = "simultaneous_ci_")[as_band(band)]
   x <- as_column(x, "newdata")
@@ -60,20 +58,17 @@ as_band <- function(band) {
 }
 
 # The fitted variables in new data, found by name or else through the fit's formula.
-new_points <- function(fit, newdata) {
-  if (is.null(newdata)) return(fit$state$data$values)
-  if (!is.list(newdata)) return(newdata)
+new_columns <- function(fit, newdata, name = "newdata") {
   wanted <- fit$data.name
-  columns <- if (all(wanted %in% names(newdata))) {
-    newdata[wanted]
-  } else if (!is.null(fit$terms) && any(all.vars(fit$terms) %in% names(newdata))) {
+  if (all(wanted %in% names(newdata))) {
+    list2DF(as.list(newdata)[wanted])
+  } else if (any(all.vars(fit$terms) %in% names(newdata))) {
     stats::model.frame(fit$terms, newdata, na.action = stats::na.pass)
   } else if (is.null(fit$terms) && length(wanted) == 1 && length(newdata) == 1) {
-    newdata
+    list2DF(as.list(newdata))
   } else {
-    refuse("value_error", "newdata must have the column(s) ", toString(wanted))
+    refuse("value_error", name, " must have the column(s) ", toString(wanted))
   }
-  drop(do.call(cbind, lapply(unname(columns), as_numbers, "newdata")))
 }
 
 quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {

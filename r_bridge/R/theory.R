@@ -6,6 +6,7 @@ l1_transform <- function(family, ...) {
     refuse("type_error", "the parameters of a map must be named; see ?l1_transform")
   }
   if (!is.null(parameters[["base"]])) check_map(parameters[["base"]], "base")
+  for (name in setdiff(names(parameters), "base")) check_numeric(parameters[[name]], name)
   new_map(ask("make_map", family = family, parameters = parameters))
 }
 

@@ -32,7 +32,7 @@ pack <- function(value, name, held) {
     structure(items, names = names(value))
   } else if (is.numeric(value)) {
     cells <- pack_doubles(as.double(value))
-    if (is.matrix(value)) list(.rows = as.double(nrow(value)), .cells = cells) else cells
+    if (is.matrix(value)) list(.dim = pack(dim(value)), .cells = cells) else cells
   } else if (!is.character(value) && !is.logical(value)) {
     refuse("type_error", name, " cannot be of class ", class(value)[1])
   } else if (anyNA(value)) {
@@ -53,7 +53,7 @@ unpack <- function(value) {
   if (is.raw(value)) return(readBin(value, "double", length(value) / 8))
   if (!is.list(value)) return(value)
   items <- lapply(value, unpack)
-  if (!is.null(items[[".rows"]])) return(matrix(items[[".cells"]], items[[".rows"]]))
+  if (!is.null(items[[".dim"]])) return(array(items[[".cells"]], items[[".dim"]]))
   # reticulate makes a vector of a list of scalars, and rpy2 does not.
   scalars <- is.null(names(value)) && length(value) &&
     (all(vapply(value, is.character, NA)) || all(vapply(value, is.double, NA)))
@@ -72,7 +72,7 @@ callback <- function(f, name, held) {
   function(x) {
     tryCatch(
       withCallingHandlers(
-        pack(as_numbers(f(unpack(x)), paste("the value of", name)), name, held),
+        pack(check_numeric(f(unpack(x)), paste("the value of", name))),
         warning = hold
       ),
       error = function(error) {

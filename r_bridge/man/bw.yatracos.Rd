@@ -1,5 +1,6 @@
 \name{bw.yatracos}
 \alias{bw.yatracos}
+\alias{Hyatracos}
 \title{Yatracos' Bandwidth}
 \description{
   The minimum distance bandwidth for a plain kernel estimate, averaged over random splits. It is the
@@ -8,16 +9,19 @@
 }
 \usage{
 bw.yatracos(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0)
+Hyatracos(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0)
 }
 \arguments{
-  \item{x}{a numeric vector.}
+  \item{x}{a numeric vector or, for \code{Hyatracos}, a matrix or data frame.}
   \item{kernel}{the kernel that the bandwidth is for.}
   \item{weights, na.rm, seed}{as for \code{\link{l1kde}}.}
 }
 \value{
   The kernel's standard deviation, as a bare number for \code{density(bw = )}, \code{ks::kde(h = )}
-  or \code{ggplot2::geom_density(bw = )}.
+  or \code{ggplot2::geom_density(bw = )}. \code{Hyatracos} gives its covariance matrix, for
+  \code{ks::kde(H = )}.
 }
 \examples{
 plot(density(precip, bw = bw.yatracos(precip)))
+Hyatracos(faithful)
 }

@@ -20,7 +20,8 @@ rl1kde(n, fit)
 }
 \value{
   Numbers, with the names and shape of the first argument. Atoms count in all but \code{dl1kde},
-  whose integral is 1 less their mass.
+  whose integral is 1 less their mass. \code{dl1kde} and \code{rl1kde} also serve a joint fit; see
+  \code{\link{l1kde_joint}}.
 }
 \examples{
 fit <- l1kde(rivers)

@@ -20,6 +20,7 @@ l1_moments(fit)
   the valleys \code{lower} and \code{upper} that bound it.
 
   \code{l1_hdr}: a data frame of the intervals that make up the shortest set of that probability.
+  For a joint fit, the height of the density at that set's boundary.
 
   \code{l1_moments}: the mean, the variance (smoothing included) and the entropy in nats.
 }

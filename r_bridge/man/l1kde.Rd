@@ -18,7 +18,7 @@ l1kde(x, \dots)
 }
 \arguments{
   \item{x}{a numeric vector, or a formula: \code{~ income} fits one variable, and
-    \code{income ~ region} fits each group.}
+    \code{income ~ region} fits each group. For several variables, see \code{\link{l1kde_joint}}.}
   \item{bw}{the kernel's standard deviation on the transformed scale, or a rule for it:
     \code{"yatracos"}, \code{"nrd0"}, \code{"nrd"}, \code{"ucv"}, \code{"bcv"}, \code{"SJ"},
     \code{"SJ-dpi"}, \code{"hns"}, \code{"hpi"}, \code{"hscv"}, \code{"l1"}, a

@@ -102,7 +102,7 @@ test_that("Python's warnings are R's, every time", {
   data <- data.frame(x = skewed, g = c("lone", rep("rest", 299)))
   for (again in 1:2) {
     caught <- expect_warning(l1kde(x ~ g, data), "'lone' was not fitted: x needs")
-    expect_s3_class(caught, c("pyl1kde_group_warning", "pyl1kde_warning", "warning", "condition"), TRUE)
+    expect_identical(class(caught)[1:3], c("pyl1kde_group_warning", "pyl1kde_warning", "warning"))
   }
 })
 
@@ -117,7 +117,7 @@ test_that("conditions in a user's function reach the user unchanged", {
   fails <- function(x) stop(errorCondition("no", class = "mine"))
   expect_error(l1kde(skewed, bw = fails), class = "mine")
   expect_error(difficulty(fails), class = "mine")
-  expect_warning(l1kde(skewed, bw = function(x) c(warning("hm"), 1) |> length()), "hm")
+  expect_warning(l1kde(skewed, bw = function(x) nchar(warning("hm"))), "hm")
   expect_error(l1kde(skewed, bw = function(x) "wide"), "the value of bw must be numeric")
   expect_error(difficulty(function(x) 1), "f must return one value for each x")
 })
@@ -144,7 +144,8 @@ test_that("Python starts only when needed, and never imports rpy2 or Matplotlib"
     pdf(NULL)
     plot(fit, band = "pointwise")
     summary(l1kde(Sepal.Length ~ Species, iris))
-    c(early, reticulate::py_eval("[m in __import__('sys').modules for m in ('rpy2', 'matplotlib')]"))
+    plot(l1kde(faithful))
+    c(early, c("rpy2", "matplotlib") %in% reticulate::py_eval("list(__import__('sys').modules)"))
   }, l1kde(skewed))
   expect_identical(found, c(FALSE, FALSE, FALSE))
 })

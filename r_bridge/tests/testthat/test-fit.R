@@ -88,6 +88,13 @@ test_that("a hostile name stays text", {
   }
 })
 
+test_that("a name in any encoding arrives whole", {
+  name <- iconv("gr\u00f6\u00dfe", "UTF-8", "latin1")
+  fits <- l1kde(x ~ g, data.frame(x = skewed, g = c(name, "\u65e5")), bw = 1)
+  expect_setequal(names(fits), c(name, "\u65e5"))
+  expect_match(summary(fits)$text, "gr\u00f6\u00dfe", all = FALSE)
+})
+
 test_that("bad arguments are named", {
   expect_error(l1kde(skewed, n = 512), "unused argument: n")
   expect_error(l1kde(~mpg, mtcars, from = 0), "unused argument: from")

@@ -1,0 +1,97 @@
+# Fits of several variables together.
+
+fit_joint <- function(x, weights, bounds, na.rm, options, origin) {
+  rows <- complete_rows(as_table(x, "x"), weights, na.rm)
+  names <- column_names(x)
+  if (!identical(options$atoms, "auto")) refuse("value_error", "atoms is for a fit of one variable")
+  options$atoms <- NULL
+  options$transform <- by_column(options$transform, "transform", names, "auto")
+  bounds <- lapply(by_column(bounds, "bounds", names, NULL), function(pair) {
+    if (is.null(pair)) c(-Inf, Inf) else as_interval(pair, "bounds")
+  })
+  reply <- ask(
+    "fit_joint",
+    x = rows$x, weights = rows$weights, bounds = bounds, options = options, names = names
+  )
+  # The exchange form holds the table row by row.
+  reply$state$data[c("values", "weights", "dropped")] <-
+    list(c(t(rows$x)), as.double(rows$weights), rows$dropped)
+  new_joint(reply, origin)
+}
+
+column_names <- function(x) {
+  names <- if (is.null(colnames(x))) character(ncol(x)) else colnames(x)
+  ifelse(is.na(names) | names == "", paste0("V", seq_along(names)), names)
+}
+
+is_by_column <- function(option) is.list(option) && !is.object(option)
+
+# One setting for each column, from a shared one, a list in order, or a list by name.
+by_column <- function(option, name, columns, default) {
+  if (is.character(option) && (length(option) > 1 || !is.null(names(option)))) {
+    option <- as.list(option)
+  }
+  if (!is_by_column(option)) return(rep(list(option), length(columns)))
+  if (is.null(names(option))) return(option)
+  places <- match(names(option), columns)
+  if (anyNA(places)) refuse("value_error", name, " must be named by columns: ", toString(columns))
+  replace(rep(list(default), length(columns)), places, option)
+}
+
+new_joint <- function(reply, origin) {
+  data <- reply$state$data
+  named <- function(values) structure(values, names = data$names)
+  structure(class = "l1kde_joint", list(
+    H = structure(reply$H, dimnames = list(data$names, data$names)), bw = named(reply$bw),
+    n = as.integer(reply$nobs), call = origin$call, data.name = data$names,
+    has.na = data$dropped > 0, kernel = reply$kernel,
+    transform = named(lapply(reply$transform, new_map)), degree = reply$degree,
+    terms = origin$terms, state = reply$state
+  ))
+}
+
+is_joint <- function(fit) inherits(fit, "l1kde_joint")
+
+joint_rows <- function(fit) matrix(fit$state$data$values, ncol = length(fit$bw), byrow = TRUE)
+
+evaluate_joint <- function(fit, method, x, name) {
+  if (is.list(x)) {
+    x <- new_columns(fit, x, name)
+  } else {
+    if (is.null(dim(x))) x <- t(x)
+    if (all(fit$data.name %in% colnames(x))) x <- x[, fit$data.name, drop = FALSE]
+  }
+  ask("evaluate", state = state_of(fit), method = method, x = as_table(x, name))
+}
+
+l1_marginal <- function(fit, column) {
+  check_class(fit, "fit", "l1kde_joint", "a fit of several variables from l1kde()")
+  names <- fit$data.name
+  axis <- match(column, if (is.numeric(column)) seq_along(names) else names)
+  if (length(axis) != 1 || is.na(axis)) {
+    refuse("value_error", "column must be the name or place of one of ", toString(names))
+  }
+  reply <- ask("marginal", state = state_of(fit), axis = axis - 1)
+  rows <- c(list(x = joint_rows(fit)[, axis]), fit$state$data[c("weights", "dropped")])
+  new_fit(with_rows(reply, rows, names[axis]), list(call = match.call()))
+}
+
+print.l1kde_joint <- function(x, digits = 4, ...) {
+  print_heading("Joint L1 kernel density estimate", x$call)
+  print_fields(c(
+    Data = sprintf("%d variables (%s obs.)", length(x$bw), format(x$n, big.mark = ",")),
+    Kernel = paste0(x$kernel, ", degree ", x$degree)
+  ))
+  writeLines("")
+  print(data.frame(map = vapply(x$transform, map_formula, ""), bandwidth = x$bw), digits = digits)
+  invisible(x)
+}
+
+summary.l1kde_joint <- function(object, ...) summary.l1kde(object)
+
+logLik.l1kde_joint <- function(object, ...) logLik.l1kde(object)
+
+predict.l1kde_joint <- function(object, newdata = NULL, ...) {
+  check_no_dots(...)
+  evaluate_joint(object, "pdf", if (is.null(newdata)) joint_rows(object) else newdata, "newdata")
+}

@@ -1,0 +1,62 @@
+"""The R package's functions, in rpy2's embedded R."""
+
+import re
+from contextlib import chdir
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pyl1kde
+import pyl1kde.r
+
+ROOT = Path(__file__).parents[2]
+X = np.random.default_rng(0).lognormal(size=20_000)
+
+
+@pytest.fixture(scope="module")
+def r(live_r):
+    """Run R code as a notebook cell would, with X as x."""
+    import rpy2.robjects as robjects
+
+    pyl1kde.r.export()
+    robjects.globalenv["x"] = robjects.FloatVector(X)
+    robjects.r("pdf(NULL)")
+    yield lambda code: list(robjects.r(f"local({{\n{code}\n}})"))
+    robjects.r("dev.off(); rm(x); detach('pyl1kde')")
+
+
+def test_the_numbers_are_pythons(r):
+    res = pyl1kde.L1KDE(X).fit()
+    assert r("density(x, bw = bw.yatracos(x))$bw") == [pyl1kde.bw_yatracos(X)]
+    assert r("l1kde(x)$y") == res.density.tolist()
+    assert r("quantile(l1kde(x), 0.3)") == [res.ppf(0.3)]
+    assert r("summary(l1kde(x))$text") == res.summary("x").as_text().splitlines()
+
+
+def test_python_can_call_back_into_r(r):
+    assert r("l1kde(x, bw = sd)$bw") == pytest.approx([X.std(ddof=1)])
+
+
+def test_conditions_keep_their_classes(r):
+    assert r("tryCatch(l1kde(1), error = class)")[0] == "pyl1kde_value_error"
+    assert r("tryCatch(l1kde(mpg ~ carb, mtcars), warning = class)")[0] == "pyl1kde_group_warning"
+
+
+def test_exporting_again_attaches_once_and_needs_no_reticulate(r):
+    assert set(pyl1kde.r.export()) == set(r("ls('pyl1kde')")) > {"l1kde", "bw.yatracos"}
+    assert r("sum(search() == 'pyl1kde')") == [1]
+    assert r("l1kde(precip); isNamespaceLoaded('reticulate')") == [False]
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("r_bridge/man/*.Rd")), ids=lambda page: page.stem)
+def test_the_help_pages_examples_run(r, page):
+    examples = page.read_text().partition("\\examples{")[2].rstrip().removesuffix("}")
+    assert r(f"capture.output(withAutoprint({{{examples}}}))")
+
+
+def test_the_manuals_examples_run(r, tmp_path):
+    blocks = re.findall(r"```r\n(.*?)```", (ROOT / "docs" / "r.md").read_text(), re.DOTALL)
+    code = "\n".join(blocks).replace("library(pyl1kde)", "")
+    with chdir(tmp_path):
+        assert r(f"capture.output(withAutoprint({{{code}}}))")
