@@ -12,8 +12,9 @@ dependencies:
   - scipy
   - statsmodels
   - rpy2
-  - r-base=4.5
+  - r-base=4.4
   - r-ggplot2
+  - r-kde1d  # A peer in the speed benchmark. It is not yet built for R 4.5.
   - r-ks
   - r-mass
   - r-reticulate

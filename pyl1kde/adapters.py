@@ -35,7 +35,7 @@ def statsmodels_bw(x: ArrayLike, kernel: Any) -> float:
     True
     """
     name = _STATSMODELS_KERNELS[type(kernel).__name__]
-    return bw_yatracos(x, kernel=name) / sqrt(kernel.kernel_var)
+    return float(bw_yatracos(x, kernel=name)) / sqrt(kernel.kernel_var)
 
 
 def scipy_bw(kde: Any) -> float:
@@ -54,7 +54,7 @@ def scipy_bw(kde: Any) -> float:
             "Use L1KDE for more"
         )
     x = kde.dataset[0]
-    return bw_yatracos(x, weights=kde.weights) / sqrt(np.cov(x, aweights=kde.weights))
+    return float(bw_yatracos(x, weights=kde.weights)) / sqrt(np.cov(x, aweights=kde.weights))
 
 
 # seaborn's ``kdeplot(bw_method=)`` hands each hue group to SciPy, so the unit is the same.

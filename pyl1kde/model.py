@@ -91,7 +91,7 @@ class L1KDE(Data):
         columns = evaluate(formula, data, subset, weights, capture_context(1))
         if columns.groups is not None:
             return GroupedL1KDE(columns, bounds, missing)
-        model = cls(columns.endog, weights=columns.weights, bounds=bounds, missing=missing)
+        model: L1KDE = cls(columns.endog, weights=columns.weights, bounds=bounds, missing=missing)
         model.terms = columns.terms
         return model
 

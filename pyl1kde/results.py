@@ -267,7 +267,8 @@ class L1KDEResults:
         """Check the selectors and kernels against R, on these data. See `pyl1kde.r`."""
         from pyl1kde.r import cross_validate
 
-        return cross_validate(self)
+        agreement: Agreement = cross_validate(self)
+        return agreement
 
     def save(self, fname: str | PathLike[str]) -> None:
         """Write the fit and its data as JSON, which `pyl1kde.load` opens without running code."""

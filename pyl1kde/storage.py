@@ -149,6 +149,7 @@ def _write_label(label: Any) -> Any:
 
 def _read_data(plain: Plain) -> L1KDE:
     bounds = read_pair(plain["bounds"])
+    model: L1KDE
     if "sketch" in plain:
         values, counts, binned = (
             read_array(plain["sketch"][key]) for key in ("values", "counts", "binned")

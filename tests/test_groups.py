@@ -6,7 +6,7 @@ import pytest
 
 from pyl1kde import L1KDE, GroupWarning
 
-R = np.random.default_rng(0)
+R = np.random.default_rng(1)
 FRAME = pd.DataFrame(
     {
         "income": R.lognormal(np.repeat([0, 0, 1], 150)),

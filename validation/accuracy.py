@@ -1,4 +1,4 @@
-"""The L1 error of the plain and default fits, beside Sheather-Jones and the best fixed bandwidth."""
+"""The L1 error of the plain and default fits, beside Sheather-Jones and the best bandwidth."""
 
 import numpy as np
 import pandas as pd

@@ -5,6 +5,7 @@
    and rescaled.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -12,24 +13,29 @@ import pandas as pd
 
 from pyl1kde import L1KDE, L1KDEResults
 from pyl1kde._typing import WHOLE_LINE, Function
-from pyl1kde.choice.candidates import Landmarks, automatic
+from pyl1kde.choice.candidates import OPEN, Landmarks, automatic
+from pyl1kde.choice.scores import Grids
 from pyl1kde.progress import progress
-from pyl1kde.transforms import Identity, Reflected, Transform
+from pyl1kde.transforms import Transform
 from validation.densities import DENSITIES, Density, l1_error
 from validation.report import geometric_mean, show
 
 N, REPLICATES = 1000, 3
 
 
-def by_log_score(model: L1KDE) -> Transform:
-    """The default's map without its edges, which Q cannot judge."""
-    transform = model.fit(degree=0).transform or Identity()
-    return transform.base if isinstance(transform, Reflected) else transform
-
-
-def by_least_q(model: L1KDE) -> Transform:
-    maps = [candidate.transform for candidate in automatic(Landmarks(model.sample, WHOLE_LINE))]
-    return maps[np.nanargmin([model.fit(transform=each, bw=1e3).q[1] for each in maps])]
+def chosen_maps(model: L1KDE) -> dict[tuple[str, int], Transform]:
+    """Each criterion's pick for each degree, among the default's open maps, without prices."""
+    candidates = automatic(Landmarks(model.sample, WHOLE_LINE))
+    maps = [candidate.transform for candidate in candidates if OPEN in candidate.closings]
+    least_q = maps[np.nanargmin([model.fit(transform=each, bw=1e3).q[1] for each in maps])]
+    picks = {}
+    with np.errstate(all="ignore"):
+        grids = Grids.under(maps, model.sample, cells=128)
+        for degree in (0, 2):
+            scores = grids.log_scores(np.arange(len(maps)), OPEN, degree)
+            picks["log score", degree] = maps[np.nanargmax(scores.max(axis=0))]
+            picks["least Q", degree] = least_q
+    return picks
 
 
 def fourth_order(res: L1KDEResults, bw: float) -> Function:
@@ -48,7 +54,7 @@ def log_quadratic(res: L1KDEResults, bw: float) -> Function:
 def at_best_bandwidth(
     estimator: Callable[[L1KDEResults, float], Function], fits: list[L1KDEResults], density: Density
 ) -> float:
-    """The least mean error over multiples of the plain bandwidth, so that no selector interferes."""
+    """The least mean error over multiples of the plain bandwidth, so that no rule interferes."""
     return min(
         np.mean([l1_error(estimator(res, factor * res.bw), density) for res in fits])
         for factor in 1.4 ** np.arange(-1, 8)
@@ -57,10 +63,11 @@ def at_best_bandwidth(
 
 def errors(density: Density, rng: np.random.Generator) -> dict[str, float]:
     models = [L1KDE(density.sample(N, rng)) for _ in range(REPLICATES)]
-    row = {
-        f"map by {name}": np.mean([l1_error(m.fit(transform=rule(m)).pdf, density) for m in models])
-        for name, rule in (("log score", by_log_score), ("least Q", by_least_q))
-    }
+    row = defaultdict(float)
+    for model in models:
+        for (criterion, degree), transform in chosen_maps(model).items():
+            pdf = model.fit(transform=transform, degree=degree).pdf
+            row[f"{criterion}, degree {degree}"] += l1_error(pdf, density) / REPLICATES
     fits = [model.fit(degree=0) for model in models]
     for name, estimator in (("log-quadratic", log_quadratic), ("fourth order", fourth_order)):
         row[name] = at_best_bandwidth(estimator, fits, density)

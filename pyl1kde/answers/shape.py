@@ -67,7 +67,8 @@ def highest_density_region(distribution: Distribution, level: float) -> Floats:
     places, masses = distribution.places[needed], distribution.masses[needed]
     rows: Floats = np.empty((0, 3))
     if distribution.continuous is not None and masses.sum() < level:
-        rows = _intervals(distribution.continuous, (level - masses.sum()) / distribution.share)
+        lacking = level - float(masses.sum())
+        rows = _intervals(distribution.continuous, lacking / distribution.share)
         rows[:, 2] *= distribution.share
     inside = (rows[:, :1] <= places) & (places <= rows[:, 1:2])
     rows[:, 2] += inside @ masses

@@ -21,7 +21,10 @@ _RISE = 3
 _MOST_GROWTHS = 8
 _LARGE = 3000
 # Distances that differ by this many standard errors are near-ties.
-_NEAR_TIE = 0.6
+_NEAR_TIE = 0.45
+# A few points clump by chance, and both halves share the clumps. So a bandwidth e times narrower
+# must win by this many standard errors, divided by n.
+_CLUMPING = 8
 
 
 def select(
@@ -45,12 +48,14 @@ def select(
         wide = 3 * (quantiles[30] - quantiles[10]) * n**-0.2
     wide = max(wide, 4 * narrow)
 
+    # More splits help where the criterion is noisy, or flat over many candidates.
+    splits = 4 if n < 300 else 2 if n < _LARGE or has_limit else 1
     notes: tuple[str, ...] = ()
     for _ in range(_MOST_GROWTHS):
         points = sample.condense(1.5 * narrow, increasing)
         if not has_limit:
             points = _without_far_tails(points, n, smoother)
-        halves = _halves(points, n, rng)
+        halves = _halves(points, splits, rng)
         tournament = Tournament(points.values, halves, n / 2, smoother, wide)
         has_risen = _descend(tournament, narrow)
         if not has_risen and narrow > floor:
@@ -65,7 +70,8 @@ def select(
     candidates, distances = tournament.bandwidths[::-1] * to_whole, tournament.distances[::-1]
     noise = 0.5 / sqrt(n)
     # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
-    votes = np.exp((distances.min() - distances) / (_NEAR_TIE * noise))
+    costs = distances / noise - _CLUMPING / n * np.log(candidates / candidates[0])
+    votes = np.exp((costs.min() - costs) / _NEAR_TIE)
     bandwidth = float(np.exp(votes @ np.log(candidates) / votes.sum()))
     method = f"Yatracos' rule, averaged over {len(halves)} half-samples"
     return Selection(bandwidth, method, candidates, distances, noise, notes)
@@ -92,9 +98,8 @@ def _without_far_tails(points: Sample, n: float, smoother: Smoother) -> Sample:
     return points.subset(slice(first, last + 1))
 
 
-def _halves(points: Sample, n: float, rng: np.random.Generator) -> Floats:
+def _halves(points: Sample, splits: int, rng: np.random.Generator) -> Floats:
     """The masses of random halves of the observations, followed by their complements."""
-    splits = 4 if n < 300 else 2 if n < _LARGE else 1
     share = rng.binomial(points.multiplicity, 0.5, (splits, len(points))) / points.multiplicity
     halves = np.concatenate([share, 1 - share]) * points.mass
     return np.asarray(halves / np.maximum(halves.sum(axis=1, keepdims=True), 1e-300))

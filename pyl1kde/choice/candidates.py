@@ -24,6 +24,9 @@ from pyl1kde.transforms import (
 
 OPEN, LOWER, UPPER, BOTH = (False, False), (True, False), (False, True), (True, True)
 
+# A root whose origin is nearer than this many gaps draws a hook, unless an edge ends the curve.
+_GAPS_IF_OPEN = 6
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -61,12 +64,13 @@ class Landmarks:
         low, high = self.sample.quantile([0.1, 0.9])
         return 1 if high - self.median >= self.median - low else -1
 
-    def depth(self, direction: int, share: float) -> float:
-        """The distance from an end of the data to pass `share` of it, or three gaps if more."""
+    def depth(self, direction: int, share: float, gaps: int = 3) -> float:
+        """The distance from an end of the data to pass `share` of it, or `gaps` gaps if more."""
         inward = self.sample.values[::direction]
         at_share = self.sample.quantile(share if direction > 0 else 1 - share)
+        at_gaps = inward[min(gaps, len(inward) // 2)]
         round_off = 4 * abs(np.spacing(inward[0]))
-        return float(max(abs(at_share - inward[0]), abs(inward[3] - inward[0]), round_off))
+        return float(max(abs(at_share - inward[0]), abs(at_gaps - inward[0]), round_off))
 
     def densest(self, share: float) -> float:
         """The middle of the shortest window that holds `share`, found by repeated halving."""
@@ -89,7 +93,7 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
     sign = marks.direction
     end, scale = marks.ends[sign < 0], sign * marks.depth(sign, 0.5)
     # Any nearer, the origin would raise a spike on the last few points.
-    least = marks.depth(sign, 0)
+    least, least_if_open = marks.depth(sign, 0), marks.depth(sign, 0, _GAPS_IF_OPEN)
     near_side = LOWER if sign > 0 else UPPER
 
     def member(gap: float, power: float) -> Candidate:
@@ -97,14 +101,18 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
         base = ShiftedPower(end - sign * gap, power, scale)
         # Left alone, a negative power sends a finite value to infinity, and the mean with it.
         joints = np.where(BOTH if power < 0 else near_side, marks.ends, WHOLE_LINE).tolist()
+        closings: tuple[Closed, ...] = (OPEN, near_side)
+        if power > 0 and gap < least_if_open:
+            closings = (near_side, BOTH) if power >= 0.5 else (near_side,)
         return Candidate(
             Extended(base, *joints),
-            (OPEN, near_side, BOTH) if gap == least and power >= 0.5 else (OPEN, near_side),
+            closings,
             lambda: [member(gap * factor, power) for factor in (1 / 2, 2)],
         )
 
     gaps = np.geomspace(max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7)
-    for power, tried in ((0, gaps), (0.25, [0, gaps[1]]), (0.5, [0, gaps[1]]), (-0.5, gaps[2:5])):
+    close = least, least_if_open
+    for power, tried in ((0, gaps), (0.25, close), (0.5, close), (-0.5, gaps[2:5])):
         for gap in tried:
             yield member(float(gap), power)
 
@@ -119,7 +127,7 @@ def asinhs(marks: Landmarks) -> Iterator[Candidate]:
     for center, shares, powers in (
         (marks.median, (0.9, 0.6, 0.3), (0, 0.5)),
         (marks.densest(0.25), (0.5, 0.15), (0, 0.5)),
-        (marks.densest(0), (0.07, 0.015), (0, 1 / 3)),
+        (marks.densest(0), (0.07, 0.015, min(0.015, 15 / marks.sample.size)), (0, 1 / 3)),
     ):
         for scale in marks.radii(center, shares):
             for power in powers:
@@ -139,12 +147,11 @@ def box_coxes(marks: Landmarks) -> Iterator[Candidate]:
 
 
 def _two_sided(
-    family: Callable[[float, float], Transform], marks: Landmarks, closings: tuple[Closed, ...]
-) -> Iterator[Candidate]:
+    family: Callable[[float, float], Transform], marks: Landmarks, share: float, gaps: int
+) -> Transform:
     low, high = marks.ends
-    for share in (0, 0.02, 0.1):
-        below, above = (marks.depth(direction, share) for direction in (1, -1))
-        yield Candidate(Extended(family(low - below, high + above), low, high), closings)
+    below, above = (marks.depth(direction, share, gaps) for direction in (1, -1))
+    return Extended(family(low - below, high + above), low, high)
 
 
 def _between_bounds(
@@ -157,7 +164,7 @@ def _between_bounds(
         if -np.inf < lower < low and high < upper < np.inf:
             yield Candidate(family(lower, upper))
         else:
-            yield from _two_sided(family, marks, (OPEN,))
+            yield from (Candidate(_two_sided(family, marks, share, 3)) for share in (0, 0.02, 0.1))
 
     return members
 
@@ -166,7 +173,9 @@ def automatic(marks: Landmarks) -> Iterator[Candidate]:
     yield Candidate(Identity(), (OPEN, LOWER, UPPER, BOTH))
     yield from shifted_powers(marks)
     yield from asinhs(marks)
-    yield from _two_sided(Arcsine, marks, (OPEN, BOTH))
+    yield Candidate(_two_sided(Arcsine, marks, 0, 3), (BOTH,))
+    for share in (0, 0.05):
+        yield Candidate(_two_sided(Arcsine, marks, share, _GAPS_IF_OPEN), (OPEN, BOTH))
 
 
 FAMILIES: dict[str, Callable[[Landmarks], Iterator[Candidate]]] = {

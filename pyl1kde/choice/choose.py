@@ -19,9 +19,9 @@ STEPS_PER_BANDWIDTH = {0: 0.7, 2: 1.0}
 # What each extra must gain in log likelihood to earn its place. An edge gains about 1 on any
 # data, and a false one draws a cliff, so it costs the most.
 _MAP_PRICE = 2.0
-_EDGE_PRICE = 3.0
+_EDGE_PRICE = 3.7
 _DEGREE_PRICE = 1.0
-_NARROWING_PRICE = 1.1
+_NARROWING_PRICE = 1.5
 
 _HEAT_CELLS = 48
 _FINALISTS = 4

@@ -5,27 +5,34 @@ import numpy as np
 from pyl1kde._typing import Floats
 from pyl1kde.estimate.mapped import MappedEstimate
 
+_SIZE = 1024
 _TAIL = 1e-6
 
 
 @np.errstate(all="ignore")
-def support_grid(estimate: MappedEstimate, size: int = 1024) -> Floats:
-    """About `size` ascending points, half by mass and half by the knots of the curve."""
-    curve = estimate.curve
+def support_grid(estimate: MappedEstimate) -> Floats:
+    """Ascending points, spread half by mass and half by the knots of the curve."""
+    curve, transform = estimate.curve, estimate.transform
     first = max(int(curve.cumulative.searchsorted(_TAIL)) - 1, 0)
     last = int(curve.cumulative.searchsorted(1 - _TAIL))
-    index = np.arange(first, last + 1)
-    progress = curve.cumulative[index] + np.linspace(0, 1, len(index))
-    places = np.interp(np.linspace(progress[0], progress[-1], size), progress, index)
-    places = places[(places % 1 == 0) | (np.append(curve.widths, 0)[places.astype(np.intp)] > 0)]
-    y = np.interp(places, index, curve.knots[index])
+    progress = curve.cumulative[first : last + 1] + np.linspace(0, 1, last + 1 - first)
+    index = first + progress.searchsorted(np.linspace(progress[0], progress[-1], _SIZE))
+    index = index[np.diff(index, prepend=-1) > 0]
+    y = curve.knots[index]
 
     # The curve must come down to zero beside each gap, or a line would be drawn across it.
     gaps = np.flatnonzero(curve.widths == 0)
-    run = np.unique(gaps.searchsorted(places))
-    before, after = gaps[run[run > 0] - 1], gaps[run[run < len(gaps)]]
-    clearance = np.minimum(np.diff(curve.knots) / 3, 6 * curve.tail_scale)
-    feet = curve.knots[before + 1] - clearance[before], curve.knots[after] + clearance[after]
+    runs = gaps.searchsorted(index)
+    joined = runs[1:] == runs[:-1]
+    runs = runs[np.append(True, ~joined)]
+    before, after = gaps[runs[runs > 0] - 1], gaps[runs[runs < len(gaps)]]
+    cells, ends = np.append(before, after), np.append(before + 1, after)
+    clearance = np.minimum((curve.knots[cells + 1] - curve.knots[cells]) / 3, 6 * curve.tail_scale)
+    feet = curve.knots[ends] + np.where(ends == cells, clearance, -clearance)
 
-    x = np.clip(estimate.transform.inverse(np.concatenate([y, *feet])), *estimate.support)
-    return np.unique(x[np.isfinite(x) & (estimate.logpdf(x) < np.inf)])
+    # A straight piece of the curve bends on the data's scale where the map's slope changes fast.
+    bends = joined & (np.abs(np.diff(transform.log_slope(transform.inverse(y)))) > 0.03)
+    between = y[:-1][bends] + np.diff(y)[bends] * np.array([[0.25], [0.5], [0.75]])
+
+    x = transform.inverse(np.concatenate([y, feet, between.ravel()])).clip(*estimate.support)
+    return np.unique(x[np.isfinite(x) & (transform.log_slope(x) < np.inf)])

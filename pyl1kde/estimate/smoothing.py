@@ -69,7 +69,8 @@ def reflected_sums(binned: Floats, widths: Floats, kernel: Kernel, reach: float)
         # Corners call for very fine lattices, and a compact kernel has no tails to protect.
         length = 2 ** padded.shape[1].bit_length()
         spectrum = np.fft.rfft(padded, length) * np.fft.rfft(taps, length)[:, None]
-        return np.maximum(np.fft.irfft(spectrum, length)[..., 2 * radius : 2 * radius + size], 0)
+        sums: Floats = np.fft.irfft(spectrum, length)
+        return sums[..., 2 * radius : 2 * radius + size].clip(0)
     return correlate(padded, taps.astype(binned.dtype))
 
 

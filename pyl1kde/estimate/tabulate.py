@@ -77,7 +77,7 @@ def tabulate(
 
     table, roughness = _table(values, mass, sample.size, smoother, bandwidth, step)
     pieces, peak = [], table.heights.max()
-    while (excess := roughness.max() / (tolerance * peak)) > 1 and step > finest:
+    while (excess := float(roughness.max() / (tolerance * peak))) > 1 and step > finest:
         rough = table.knots[roughness > tolerance * peak]
         # A joint on a steep slope would bias the mass, so the stretch is generous.
         radius = 16 * step

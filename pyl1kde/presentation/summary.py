@@ -140,7 +140,7 @@ def doubts(res: "L1KDEResults") -> Iterator[str]:
     if FEWEST_TO_SPLIT <= size < 30:
         yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
     if selection.distance > max(4 * selection.noise, 0.08):
-        yield "The Yatracos distance is well above its noise: there is detail that the curve misses."
+        yield "The Yatracos distance is well above its noise, so the curve misses some detail."
     if res.degree == 0 and size and (error := _noise_error(res)) > max(2 * size**-0.4, 0.05):
         advice = "" if res.plan.family else " A transformation may help."
         yield (

@@ -30,8 +30,8 @@ class _Ladder(NamedTuple):
         The rungs by which a later round moves.
     cell : float
         The side of a cell, over the narrowest size in the round.
-    rows_on_cells, rows_on_nodes : int
-        The most rows to use, which bounds the time.
+    rows : int
+        The most rows to use with quasi-Monte Carlo, which bounds its time.
     """
 
     lowest: float
@@ -39,14 +39,15 @@ class _Ladder(NamedTuple):
     rungs: int
     stride: int
     cell: float
-    rows_on_cells: int
-    rows_on_nodes: int
+    rows: int
 
 
 _LADDERS = {
-    0: _Ladder(0.5, 2 ** (1 / 3), 7, 2, 1.0, 20_000, 4000),
-    2: _Ladder(0.65, 2 ** (1 / 2), 5, 1, 0.8, 100_000, 20_000),
+    0: _Ladder(0.5, 2 ** (1 / 3), 7, 2, 1.0, 4000),
+    2: _Ladder(0.8, 2 ** (1 / 2), 5, 1, 0.8, 10_000),
 }
+# Times the root of the sample size: the most rows to use with cells.
+_ROWS_ON_CELLS = 50
 _MOST_ROUNDS = 12
 # Distances that differ by this many standard errors are near-ties.
 _NEAR_TIE = 0.5
@@ -71,7 +72,7 @@ def select(
     if (np.isfinite(smoother.edges).sum(axis=0) + 1).prod() > _MOST_IMAGES:
         smoother = smoother.unbounded()
     on_cells = d == 2 and is_gaussian(smoother.kernel) and np.isinf(smoother.edges).all()
-    cloud = _thinned(cloud, ladder.rows_on_cells if on_cells else ladder.rows_on_nodes, rng)
+    cloud = _thinned(cloud, int(_ROWS_ON_CELLS * sqrt(n)) if on_cells else ladder.rows, rng)
 
     # The best bandwidth falls as n to this power, and the candidates see only half of the rows.
     rate, seen = 1 / (d + 4 + 2 * smoother.degree), cloud.size / 2
@@ -135,13 +136,12 @@ def _halves(cloud: Cloud, rng: np.random.Generator) -> list[Mask]:
 
 
 def _thinned(cloud: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
-    """At most `rows` points, each kept with a chance in proportion to its mass."""
+    """About `rows` points at most, each kept with a chance in proportion to its mass."""
     if len(cloud) <= rows:
         return cloud
-    order = rng.permutation(len(cloud))
-    drawn = cloud.subset(order).pick((np.arange(rows) + rng.random()) / rows)
-    index, counts = np.unique(order[drawn], return_counts=True)
-    return Cloud.of(cloud.points.take(index, axis=1), counts.astype(float))
+    chances = np.minimum(rows * cloud.mass, 1)
+    kept = np.flatnonzero(rng.random(len(cloud)) < chances)
+    return Cloud.of(cloud.points.take(kept, axis=1), cloud.mass[kept] / chances[kept])
 
 
 def normal_reference(cloud: Cloud) -> Floats:

@@ -28,7 +28,7 @@ def distances_on_nodes(
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
     """The distances by quasi-Monte Carlo, and their standard errors from doing it twice."""
-    count = int(np.clip(len(cloud) // 2, 1024, 8192))
+    count = int(np.clip(len(cloud) // 2, 1024, 4096))
     gaps, variances = [], []
     for half in halves:
         train, held = cloud.subset(half), cloud.subset(~half)

@@ -55,20 +55,21 @@ def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, F
     moments, squares = np.zeros((len(windows.mass), size, size)), np.zeros(len(windows.mass))
     for index, near in windows.blocks(cells.points, WIDEST):
         points = cells.points.take(index, axis=1)
-        shares = windows.terms(points, near)
-        shares *= 1 / shares.sum(axis=0)
+        terms = windows.terms(points, near).astype(float, copy=False)
+        # A point's share in a window is its term there over this.
+        heights = np.ones(len(near)) @ terms
         centre = points.mean(axis=1)
         own = products(points - centre[:, None]).T.reshape(-1, size, size)
         own[:, 1:, 1:] += spreads[index]
-        sums = shares @ (own.reshape(len(index), -1) * cells.mass[index, None])
+        sums = terms @ (own.reshape(len(index), -1) * (cells.mass[index] / heights)[:, None])
         shift = np.tile(np.eye(size), (len(near), 1, 1))
         shift[:, 1:, 0] = centre - windows.means.T[near]
         moments[near] += shift @ sums.reshape(-1, size, size) @ shift.mT
-        squares[near] += np.square(shares, out=shares) @ cells.squares[index].astype(shares.dtype)
+        squares[near] += np.square(terms, out=terms) @ (cells.squares[index] / heights**2)
     return moments, squares
 
 
 def _pooled(covariances: Floats, trusted: Floats) -> Floats:
     """The windows' mean covariance, which falls back on the kernel's as they empty."""
     pooled = np.tensordot(trusted, covariances, 1)
-    return np.asarray(pooled + np.eye(len(pooled)) * max(1 - trusted.sum(), 1e-9) ** 2)
+    return np.asarray(pooled + np.eye(len(pooled)) * max(1 - float(trusted.sum()), 1e-9) ** 2)
