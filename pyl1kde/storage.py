@@ -149,17 +149,12 @@ def _write_label(label: Any) -> Any:
 
 def _read_data(plain: Plain) -> L1KDE:
     bounds = read_pair(plain["bounds"])
-    model: L1KDE
+    values = read_array(plain.get("sketch", plain)["values"])
+    model: L1KDE = L1KDE(values, weights=_read_weights(plain), bounds=bounds)
     if "sketch" in plain:
-        values, counts, binned = (
-            read_array(plain["sketch"][key]) for key in ("values", "counts", "binned")
-        )
-        model = L1KDE(values)
-        model.hold(
-            Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0), 0, bounds
-        )
-    else:
-        model = L1KDE(read_array(plain["values"]), weights=_read_weights(plain), bounds=bounds)
+        counts, binned = (read_array(plain["sketch"][key]) for key in ("counts", "binned"))
+        sample = Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0)
+        model.hold(sample, 0, bounds)
     model.endog_names, model.n_dropped = str(plain["name"]), int(plain["dropped"])
     model.row_labels = _read_labels(plain)
     return model

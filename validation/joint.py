@@ -15,15 +15,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy import stats
-from tqdm import tqdm
 
 from pyl1kde import L1KDE, yatracos_distances
 from pyl1kde._typing import Floats
+from pyl1kde.progress import progress
 from pyl1kde.r import RUnavailableError, session
 from validation.joint_densities import TUNED, UNSEEN, l1_error
-
-# What was measured, its value, and the most that it may be.
-Figure = tuple[str, float, float]
+from validation.report import Bar, geometric_mean, judge, show
 
 TARGETS = {(2, "normal mixtures"): 1.05, (2, "skewed or heavy-tailed"): 0.50}
 PLANE = {name: f for kind in TUNED[2].values() for name, f in kind.items()}
@@ -50,7 +48,7 @@ def errors(samples: int) -> pd.DataFrame:
         for seed in range(samples if d == 2 else max(samples // (d - 1), 1))
     ]
     rows = []
-    for d, kind, name, density, seed in tqdm(cases, "Accuracy"):
+    for d, kind, name, density, seed in progress(cases, "Accuracy"):
         x = density.rvs(1000, np.random.default_rng(seed))
         model, plug_in = L1KDE(x), in_r("ks::Hpi(x)", x).reshape(d, d)
         fits = model.fit(bw=plug_in), model.fit(), model.fit(transform=None)
@@ -79,9 +77,9 @@ def brute_force_distances(train: Floats, holdout: Floats, matrices: list[Floats]
     return np.abs(gaps).max(axis=0)
 
 
-def agreement() -> Iterator[Figure]:
+def agreement() -> Iterator[Bar]:
     rng, criterion, density, rescaled = np.random.default_rng(0), [], [], []
-    for name in tqdm(("correlated", "trimodal", "exponential"), "Agreement"):
+    for name in progress(("correlated", "trimodal", "exponential"), "Agreement"):
         train, holdout = PLANE[name].rvs(100, rng), PLANE[name].rvs(200, rng)
         matrices = [
             h * h * shape for h in (0.2, 0.4, 0.9) for shape in (np.eye(2), np.cov(train.T))
@@ -97,9 +95,9 @@ def agreement() -> Iterator[Figure]:
             factors = np.array([1, 1e6 / 7])
             stretched = L1KDE(x * factors).fit().pdf(points * factors) * factors.prod()
             rescaled.append(np.abs(stretched / L1KDE(x).fit().pdf(points) - 1).max())
-    yield "criterion less brute force", max(criterion), 0.01
-    yield "pdf less ks::kde(binned = FALSE), over the peak", max(density), 1e-3
-    yield "relative change in pdf when a column is rescaled", max(rescaled), 1e-3
+    yield Bar("criterion less brute force", max(criterion), 0.01)
+    yield Bar("pdf less ks::kde(binned = FALSE), over the peak", max(density), 1e-3)
+    yield Bar("relative change in pdf when a column is rescaled", max(rescaled), 1e-3)
 
 
 def seconds(work: Callable[..., object], *arguments: object, repeats: int = 2) -> float:
@@ -121,7 +119,7 @@ def timings() -> pd.DataFrame:
     """Seconds to fit and evaluate on a 151 by 151 grid, which is what ``ks::kde(x)`` does."""
     rows = {}
     cases = list(product((1000, 100_000), ("normal", "trimodal", "kurtotic", "lognormal")))
-    for n, name in tqdm(cases, "Speed"):
+    for n, name in progress(cases, "Speed"):
         x = PLANE[name].rvs(n, np.random.default_rng(0))
         rows[n, name] = {
             "ks": seconds(in_r, "ks::kde(x)$estimate[1]", x),
@@ -131,22 +129,22 @@ def timings() -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-def scaling() -> Iterator[Figure]:
+def scaling() -> Iterator[Bar]:
     def fit(x: Floats) -> object:
         return L1KDE(x).fit()
 
     rng, times, peaks = np.random.default_rng(0), [], []
-    for kind in tqdm(TUNED[5].values(), "Five dimensions"):
+    for kind in progress(TUNED[5].values(), "Five dimensions"):
         x = list(kind.values())[-1].rvs(100_000, rng)
         tracemalloc.start()
         times.append(seconds(fit, x, repeats=1))
         peaks.append(tracemalloc.get_traced_memory()[1] / 1e9)
         tracemalloc.stop()
-    yield "seconds to fit n = 100,000, d = 5", max(times), 30
-    yield "gigabytes that it allocates at the peak", max(peaks), 2
+    yield Bar("seconds to fit n = 100,000, d = 5", max(times), 30)
+    yield Bar("gigabytes that it allocates at the peak", max(peaks), 2)
     for d, density in ((2, PLANE["trimodal"]), (5, TUNED[5]["normal mixtures"]["three clusters"])):
         small, large = (seconds(fit, density.rvs(n, rng), repeats=1) for n in (10**5, 10**6))
-        yield f"power of n in the time, from 1e5 to 1e6, d = {d}", np.log10(large / small), 1.2
+        yield Bar(f"power of n in the time, from 1e5 to 1e6, d = {d}", np.log10(large / small), 1.2)
 
 
 def main() -> int:
@@ -159,18 +157,15 @@ def main() -> int:
         sys.exit(str(error))
 
     table, times = errors(samples), timings()
-    means = np.exp(np.log(table).groupby(["d", "kind"], sort=False).mean())
-    figures = [(f"L1 error over ks, {k}", means.default[d, k], t) for (d, k), t in TARGETS.items()]
+    means = table.groupby(["d", "kind"], sort=False).agg(geometric_mean)
+    bars = [Bar(f"L1 error over ks, {k}", means.default[d, k], t) for (d, k), t in TARGETS.items()]
     for n, ratio in (times.default / times.ks).groupby(level=0).max().items():
-        figures.append((f"time over ks, n = {n:,}, at worst", ratio, 0.5))
-    figures += [*agreement(), *scaling()]
+        bars.append(Bar(f"time over ks, n = {n:,}, at worst", ratio, 0.5))
 
-    print("\nL1 error of ks (Hpi) at n = 1000, and ours over it", table.round(2), sep="\n")
-    print("\nGeometric means", means.round(2), sep="\n")
-    print("\nSeconds to fit and evaluate on 151 by 151", times.round(3), "", sep="\n")
-    for label, value, most in figures:
-        print(f"{label:52}{value:9.2g}  {'<=' if value <= most else 'MISSES'} {most:g}")
-    return int(any(not value <= most for _, value, most in figures))
+    show("L1 error of ks (Hpi) at n = 1000, and ours over it", table, 2)
+    show("Geometric means", means, 2)
+    show("Seconds to fit and evaluate on 151 by 151", times)
+    return judge([*bars, *agreement(), *scaling()])
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ class Folded:
         for axis in np.flatnonzero(np.isfinite(self._crossed).any(axis=0)):
             (low, high), (least, most) = self._crossed[:, axis], self.free.extent[:, axis]
             x = points[axis]
-            places: Floats = np.array([x, 2 * (low if low > -np.inf else high) - x])
+            places = np.array([x, 2 * (low if low > -np.inf else high) - x])
             if high - low < np.inf:
                 turns = int(max(most - low, high - least) / (2 * (high - low))) + 1
                 shifts = 2 * (high - low) * np.roll(np.arange(-turns, turns + 1), -turns)
@@ -79,7 +79,7 @@ class Folded:
             wanted = (places >= least) & (places <= most)
             wanted[0] = True
             sources = np.nonzero(wanted)[1]
-            points, owners = points.take(sources, axis=1), owners[sources]
+            points, owners = points.take(sources, axis=1), owners.take(sources)
             points[axis] = places[wanted]
         return points, owners
 

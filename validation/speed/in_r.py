@@ -1,0 +1,35 @@
+"""The R package in a warm session of its own, beside ``density``, ks and kde1d."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from validation.report import Bar, show
+
+HERE = Path(__file__).parent
+
+
+def measure(_: np.random.Generator) -> Iterator[Bar]:
+    with TemporaryDirectory() as library:
+        install = ["R", "CMD", "INSTALL", "-l", library, HERE.parents[1] / "r_bridge"]
+        subprocess.run(install, check=True, capture_output=True)
+        settings = os.environ | {"R_LIBS_USER": library, "RETICULATE_PYTHON": sys.executable}
+        rows = subprocess.check_output(["Rscript", HERE / "in_r.R"], env=settings)
+    times = pd.read_csv(BytesIO(rows), skipinitialspace=True)
+    times = times.pivot(index=["n", "kind", "round"], columns="runner", values="ms")
+    medians = times.groupby(["n", "kind"]).median()
+    fits = medians.drop("features", level="kind").dropna(axis=1, how="all")
+    show("Milliseconds to fit from R", fits, 1)
+    show("Milliseconds for each feature from R", medians.xs("features", level=1).T.dropna(), 1)
+    for kind in ("normal", "lognormal"):
+        rounds = times.loc[10**6, kind]
+        for peer in ("density SJ", "ks::kde", "kde1d"):
+            ratio = (rounds.l1kde / rounds[peer]).median()
+            yield Bar(f"l1kde over {peer}, {kind}, n = 1e6", ratio, 0.25)

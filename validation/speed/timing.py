@@ -1,0 +1,55 @@
+"""Clocks, the kinds of data, and the record of a bar."""
+
+import tracemalloc
+from collections.abc import Callable, Mapping
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyl1kde._typing import Floats
+
+Rows = tuple[Floats, Floats | None]
+
+KINDS: dict[str, Callable[[np.random.Generator, int], Rows]] = {
+    "normal": lambda rng, n: (rng.normal(size=n), None),
+    "lognormal": lambda rng, n: (rng.lognormal(size=n), None),
+    "Cauchy": lambda rng, n: (rng.standard_cauchy(n), None),
+    "rounded": lambda rng, n: (rng.normal(170, 10, n).round(1), None),
+    "weighted": lambda rng, n: (rng.normal(size=n), rng.exponential(size=n)),
+}
+
+
+def race(
+    runners: Mapping[str, Callable[..., object]], make: Callable[[], tuple[Any, ...]], rounds: int
+) -> pd.DataFrame:
+    """Milliseconds by round and runner. In each round they take turns on the same new arguments.
+
+    A first round, which warms them up, is left out. A runner that refuses its data scores NaN.
+    """
+    rows = []
+    for _ in range(rounds + 1):
+        arguments, row = make(), {}
+        for name, run in runners.items():
+            start = perf_counter()
+            try:
+                run(*arguments)
+            except PeerFailedError:
+                start = np.nan
+            row[name] = 1000 * (perf_counter() - start)
+        rows.append(row)
+    return pd.DataFrame(rows[1:])
+
+
+class PeerFailedError(Exception):
+    """Another library gave no estimate."""
+
+
+def peak_megabytes(run: Callable[..., object], *arguments: object) -> float:
+    """The most memory that the call holds at once, beyond its arguments."""
+    tracemalloc.start()
+    run(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
