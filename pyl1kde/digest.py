@@ -5,6 +5,8 @@ So its width is a fixed share of its distance from that centre, which suits heav
 bins do not depend on the order of the rows.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pyl1kde._typing import Floats, Interval, Ints
@@ -18,38 +20,43 @@ _NEAREST = 2.0**-_OCTAVES
 _FIRST_KEY = int(np.float64(_NEAREST).view(np.int64)) >> _SHIFT
 _BINS_PER_SIDE = (_OCTAVES << _BITS) + 1
 _LARGEST_SHARE = 2e-3
+_LEAST_TIE = 5
 _BATCH = 2**16
 
 
 def digest(values: Floats, weights: Floats | None, ends: Interval) -> Sample | None:
     """The bins' centres of mass, or None if the rows are few or bins would hide something.
 
-    They would if the data have ties, or detail that neither their least value nor their densest
-    place can resolve as the centre. Weights must be positive.
+    They would if the data have ties, or detail that neither their least value nor their median
+    can resolve as the centre. Weights must be positive.
     """
     if len(values) < _FEWEST_ROWS:
         return None
-    centre = ends[0]
-    for _ in range(2):
-        counts, mass, centres, squares = _count(values, weights, centre, ends)
-        if mass.max() <= _LARGEST_SHARE * mass.sum():
-            return _as_sample(counts, mass, centres, squares, ends) if _untied(counts) else None
-        heaviest = int(mass.argmax())
-        # A heavy bin between empty ones holds a tie, which no centre can resolve.
-        if np.count_nonzero(counts[max(heaviest - 1, 0) : heaviest + 2]) < 2:
-            break
-        centre = centres[heaviest]
-    return None
+    if (bins := _count(values, weights, ends[0], ends)) is None:
+        median = np.partition(values, len(values) // 2)[len(values) // 2]
+        if np.count_nonzero(values == median) < _LEAST_TIE:
+            bins = _count(values, weights, median, ends)
+    return _as_sample(bins, ends) if bins is not None and _untied(bins.counts) else None
 
 
-def _count(
-    values: Floats, weights: Floats | None, centre: float, ends: Interval
-) -> tuple[Ints, Floats, Floats, Floats]:
-    """Each bin's rows, weight, centre of mass and squared weights, from the first in use."""
+class _Bins(NamedTuple):
+    """Each bin's rows, and its sums of the weighted offsets, the weights and their squares."""
+
+    centre: float
+    counts: Ints
+    offsets: Floats
+    mass: Floats | Ints
+    squares: Floats | Ints
+
+
+def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval) -> _Bins | None:
+    """Fill the bins, but give up if one holds too large a share."""
     span, two_sided = ends[1] - ends[0], centre > ends[0]
     size = _BINS_PER_SIDE * (1 + two_sided)
     counts, sums = np.zeros(size, np.intp), np.zeros((1 if weights is None else 3, size))
+    mass, squares = (counts, counts) if weights is None else sums[1:]
     heaviest = 1.0 if weights is None else weights.max()
+    most = _LARGEST_SHARE * (len(values) if weights is None else weights.sum() / heaviest)
     for start in range(0, len(values), _BATCH):
         offsets = values[start : start + _BATCH] - centre
         offsets *= 1 / span
@@ -64,14 +71,13 @@ def _count(
         if weights is not None:
             batch = weights[start : start + _BATCH] / heaviest
             offsets *= batch
-            np.add.at(sums[1], keys, batch)
-            np.add.at(sums[2], keys, batch * batch)
+            np.add.at(mass, keys, batch)
+            np.add.at(squares, keys, batch * batch)
+        # Looking ever more seldom costs next to nothing.
+        if start.bit_count() <= 1 and mass.max() > most:
+            return None
         np.add.at(sums[0], keys, offsets)
-
-    first = int((counts > 0).argmax())
-    counts, sums = counts[first:], sums[:, first:]
-    mass, squares = (counts * 1.0,) * 2 if weights is None else (sums[1], sums[2])
-    return counts, mass, centre + span * sums[0] / np.maximum(mass, 1e-300), squares
+    return _Bins(centre, counts, sums[0], mass, squares) if mass.max() <= most else None
 
 
 def _untied(counts: Ints) -> bool:
@@ -79,25 +85,24 @@ def _untied(counts: Ints) -> bool:
 
     Rounding and repeated rows make neighbours differ too much, and an atom makes a spike.
     """
-    roots = np.sqrt(counts.astype(np.float32))
+    rows = counts[(counts > 0).argmax() :].astype(np.float32)
+    roots = np.sqrt(rows)
     spike = (roots[1:-1] - np.maximum(roots[2:], roots[:-2])).max()
-    pairs = counts[1:] + counts[:-1]
+    pairs, steps = rows[1:] + rows[:-1], rows[1:] - rows[:-1]
     # The cap keeps a few true jumps of the density from counting for much.
-    squares = np.minimum((counts[1:] - counts[:-1]) ** 2 / np.maximum(pairs, 1), 25)
-    dispersion = squares @ np.minimum(pairs, 20) / np.minimum(pairs, 20).sum()
-    return bool(dispersion < 1.15 and max(spike, roots[0] - roots[1]) < 4)
+    squares, trust = (steps * steps / pairs.clip(1, np.inf)).clip(0, 25), pairs.clip(0, 20)
+    return bool(squares @ trust < 1.15 * trust.sum() and spike < 4 and roots[0] < roots[1] + 4)
 
 
-def _as_sample(
-    counts: Ints, mass: Floats, centres: Floats, squares: Floats, ends: Interval
-) -> Sample:
-    used = np.flatnonzero(mass > 0)
-    mass, centres = mass[used], centres[used]
+def _as_sample(bins: _Bins, ends: Interval) -> Sample:
+    used = np.flatnonzero(bins.mass > 0)
+    mass = bins.mass[used].astype(float)
+    centres = bins.centre + (ends[1] - ends[0]) * bins.offsets[used] / mass
     # Guessed edges and maps are placed at the extremes, so the outer bins must stand there.
     centres[[0, -1]] = ends
-    effective = np.maximum(np.rint(mass**2 / np.maximum(squares[used], 1e-300)), 1)
+    effective = np.rint(mass * mass / bins.squares[used].clip(1e-300, np.inf)).clip(1, np.inf)
     return Sample(
-        np.clip(np.maximum.accumulate(centres), *ends),
+        np.maximum.accumulate(centres).clip(*ends),
         mass / mass.sum(),
         effective.astype(np.intp),
         binned=True,

@@ -11,6 +11,7 @@ from pyl1kde.bandwidth import averaged, classical
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.choice.choose import STEPS_PER_BANDWIDTH, choose
+from pyl1kde.estimate.curve import Curve
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
 from pyl1kde.estimate.tabulate import Smoother
@@ -20,8 +21,6 @@ from pyl1kde.ties import AtomRule, Ties, read_ties
 from pyl1kde.transforms import Identity, Transform
 
 Bandwidth = float | str | MinimumDistance | Callable[[Floats], float]
-
-_BINS_PER_BANDWIDTH = 12
 
 
 class Rows(Protocol):
@@ -83,12 +82,19 @@ def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, D
     sample = working_sample(rows, options)
     plan, rest = make_plan(sample, options, rng)
     distribution = carry_out(plan, rest)
-    if sample.binned is True and (estimate := distribution.continuous) is not None:
-        # At the peak, a bandwidth must span enough bins for the table's accuracy.
-        peak = estimate.curve.heights.max()
-        if _BINS_PER_BANDWIDTH * sample.mass.max() > peak * plan.bandwidth:
-            distribution = carry_out(plan, rows.sample)
+    estimate = distribution.continuous
+    if sample.binned is True and estimate and _bins_show(sample, estimate.curve, plan.bandwidth):
+        distribution = carry_out(plan, rows.sample)
     return plan, distribution
+
+
+def _bins_show(digest: Sample, curve: Curve, bandwidth: float) -> bool:
+    """Whether the bins at the peak are wide enough to spoil the curve's accuracy."""
+    peak = curve.heights.max()
+    width = digest.mass.max() / peak
+    if width < bandwidth / 12:
+        return False
+    return bool(width > bandwidth / 3 or curve.sharpest_bend * width**2 / 24 > 2e-5 * peak)
 
 
 def working_sample(rows: Rows, options: Options) -> Sample:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import Floats, Function, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
-_FAN_OUT = 8
+_FAN_OUT = 4
 
 
 def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
@@ -136,7 +136,7 @@ class Sample:
 
         The runs are cut by rank, so the map is applied to few points however many there are.
         """
-        length = _FAN_OUT ** int(np.log(len(self)) / np.log(_FAN_OUT) - 2.5)
+        length = _FAN_OUT ** int(np.log(len(self)) / np.log(_FAN_OUT) - 4.5)
         if length <= 1:
             return self.mapped(increasing)
         starts, settled = np.arange(0, len(self), length), []

@@ -46,6 +46,8 @@ def read_ties(
     Returns the reading, the sample less its atoms, and a stand-in for that sample which behaves
     as independent draws from a density. Both are None if every value is an atom.
     """
+    if sample.binned is True:
+        return Ties(), sample, sample
     is_new = _differs_from_last(sample)
     if rule in ("auto", ()) and _too_few_to_matter(sample, is_new):
         return Ties(), sample, sample

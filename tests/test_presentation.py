@@ -38,10 +38,10 @@ def test_the_summary_reports_the_choices():
     assert float(cells["Bandwidth:"].split()[0]) == pytest.approx(res.bw, rel=1e-3)
     assert "Yatracos" in cells["Chosen by:"]
     assert "sampling noise 0.025" in cells["Yatracos distance:"]
-    assert "Is 0 a bound?" in summary.extra_txt
 
 
 def test_a_doubtful_fit_says_so():
+    assert "Is 0 a bound?" in L1KDE(X).fit(bw=0.3).summary().extra_txt
     x = np.random.default_rng(1).pareto(0.5, 1000)
     assert "A transformation may help" in L1KDE(x).fit(transform=None).summary().extra_txt
     assert "sparse" not in L1KDE(x).fit().summary().extra_txt

@@ -1,6 +1,6 @@
 """The default selector: Yatracos' criterion, averaged over several splits in half."""
 
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 
@@ -14,12 +14,11 @@ FEWEST_TO_SPLIT = 10
 # By degree: the best bandwidth falls as n to this power.
 RATE = {0: 1 / 5, 2: 1 / 9}
 
-# Past this many nodes, narrower candidates are tried only while the criterion still falls.
-_CHEAP_NODES = 600
 # The criterion has risen once this many candidates lie below the best.
-_RISE = 3
+_RISE = 2
 _MOST_GROWTHS = 8
-_LARGE = 3000
+_MOST_NODES = 4000
+_SMALL, _LARGE = 300, 3000
 # Distances that differ by this many standard errors are near-ties.
 _NEAR_TIE = 0.45
 # A few points clump by chance, and both halves share the clumps. So a bandwidth e times narrower
@@ -32,32 +31,36 @@ def select(
 ) -> Selection:
     """Choose a bandwidth of at least `least` for the mapped sample."""
     n = sample.size
-    quantiles = increasing(sample.quantile(np.linspace(0, 1, 41)))
+    quantiles = increasing(sample.quantile(np.arange(41) / 40))
     if n < FEWEST_TO_SPLIT or quantiles[10] == quantiles[30]:
         return _normal_reference(sample.mapped(increasing), least)
 
     # The halves hold n / 2 points, and so want a wider kernel than the whole sample does.
     to_whole = 2 ** -RATE[smoother.degree]
     floor, quarters = least / to_whole, quantiles[10:] - quantiles[:-10]
-    narrow = max(quarters[quarters > 0].min() * n ** -RATE[smoother.degree] / 12, floor)
+    is_clumped = _has_fine_detail(sample)
+    shortest = quarters[quarters > 0].min() / (8 if is_clumped else 1)
+    narrow = max(shortest * n ** -RATE[smoother.degree] / 12, floor)
+    is_enclosed = np.isfinite(smoother.edges).all()
     # Such an estimate has a useful limit as the kernel widens: one normal curve, or a flat one.
-    has_limit = smoother.degree == 2 or np.isfinite(smoother.edges).all()
+    has_limit = smoother.degree == 2 or is_enclosed
     if has_limit:
         wide = 1.2 * (quantiles[38] - quantiles[2])
     else:
-        wide = 3 * (quantiles[30] - quantiles[10]) * n**-0.2
-    wide = max(wide, 4 * narrow)
+        wide = max(1.8 * (quantiles[30] - quantiles[10]), 5 * quarters.min()) * n**-0.2
 
     # More splits help where the criterion is noisy, or flat over many candidates.
-    splits = 4 if n < 300 else 2 if n < _LARGE or has_limit else 1
+    splits = 4 if n < _SMALL or is_enclosed else 2 if n < _LARGE or has_limit else 1
     notes: tuple[str, ...] = ()
     for _ in range(_MOST_GROWTHS):
-        points = sample.condense(1.5 * narrow, increasing)
+        # The narrowest that is allowed must be a candidate.
+        wide = narrow * RATIO ** max(round(log(wide / narrow, RATIO)), 4)
+        points = sample.condense(3 * narrow, increasing)
         if not has_limit:
             points = _without_far_tails(points, n, smoother)
         halves = _halves(points, splits, rng)
         tournament = Tournament(points.values, halves, n / 2, smoother, wide)
-        has_risen = _descend(tournament, narrow)
+        has_risen = _descend(tournament, narrow, is_clumped)
         if not has_risen and narrow > floor:
             narrow = max(narrow / 8, floor)
         elif tournament.distances.argmin() == 0 and not has_limit and wide < np.ptp(quantiles):
@@ -77,31 +80,49 @@ def select(
     return Selection(bandwidth, method, candidates, distances, noise, notes)
 
 
-def _descend(tournament: Tournament, narrow: float) -> bool:
-    """Add candidates down towards `narrow`, and say whether the criterion has risen again."""
+def _descend(tournament: Tournament, narrow: float, is_clumped: bool) -> bool:
+    """Add candidates down towards `narrow`, and say whether the criterion has risen again.
+
+    On clumped data it may fall a second time, so the first rise does not end the descent.
+    """
     while True:
         tournament.play_round(narrow)
         distances = tournament.distances
         has_risen = bool(len(distances) - distances.argmin() > _RISE)
-        if tournament.bandwidths[-1] < RATIO * narrow:
+        if tournament.bandwidths[-1] < 1.01 * narrow:
             return has_risen
-        if has_risen and tournament.nodes > _CHEAP_NODES:
+        if has_risen and (not is_clumped or tournament.nodes > _MOST_NODES):
             return True
 
 
+def _has_fine_detail(sample: Sample) -> bool:
+    """Whether a point's nearest neighbours lie closer than its 32nd part of the data implies."""
+    if len(sample) < _SMALL:
+        return False
+    # Unequal weights on single rows would pass for clumps.
+    rows = Sample(sample.values) if sample.counts is None else sample
+    ranks = rows.rank(np.arange(1, 512) / 512).clip(2, len(rows) - 3)
+    around, x = ranks[8:-8] + np.arange(-2, 2)[:, None], rows.values
+    close = rows.mass[around].sum(axis=0) / (x[around[-1] + 1] - x[around[0]])
+    ratios = close * 32 * (x[ranks[16:]] - x[ranks[:-16]])
+    # Chance alone gives about 0.15.
+    return bool(np.log(ratios.clip(0.1, 10)).mean() > 0.3)
+
+
 def _without_far_tails(points: Sample, n: float, smoother: Smoother) -> Sample:
-    """Drop tails with too little mass to show above the noise, but most of the lattice's length."""
-    if n < _LARGE:
+    """Drop tails with too little mass to sway the choice, but most of the lattice's length."""
+    if n < _SMALL:
         return points
-    tails = np.where(np.isinf(smoother.edges), 0.4 / sqrt(n), 0)
+    tails = np.where(np.isinf(smoother.edges), max(0.3 / sqrt(n), 0.003), 0)
     first, last = points.rank([tails[0], 1 - tails[1]])
     return points.subset(slice(first, last + 1))
 
 
 def _halves(points: Sample, splits: int, rng: np.random.Generator) -> Floats:
-    """The masses of random halves of the observations, followed by their complements."""
-    share = rng.binomial(points.multiplicity, 0.5, (splits, len(points))) / points.multiplicity
-    halves = np.concatenate([share, 1 - share]) * points.mass
+    """The masses of random halves of the observations, and then their complements in reverse."""
+    # A lone observation falls on one side. A group's share has the variance of a binomial one.
+    sides = np.copysign(points.multiplicity**-0.5, rng.random((splits, len(points))) - 0.5)
+    halves = (1 + np.concatenate([sides, -sides[::-1]])) * points.mass
     return np.asarray(halves / np.maximum(halves.sum(axis=1, keepdims=True), 1e-300))
 
 

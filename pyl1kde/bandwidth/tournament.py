@@ -1,5 +1,7 @@
 """Kernel estimates of ever smaller bandwidth, compared in pairs on their Yatracos sets."""
 
+from math import log
+
 import numpy as np
 
 from pyl1kde._typing import Floats
@@ -7,10 +9,10 @@ from pyl1kde.estimate.lattice import Lattice, bin_linearly, covered_length, inte
 from pyl1kde.estimate.smoothing import integrate, smooth
 from pyl1kde.estimate.tabulate import Smoother
 
-RATIO = 2 ** (1 / 3)
+RATIO = 2 ** (1 / 2)
 
-_NODES_PER_BANDWIDTH = 2.5
-_REACH = 4.0
+_NODES_PER_BANDWIDTH = 2.0
+_REACH = 3.3
 
 
 class Tournament:
@@ -26,7 +28,7 @@ class Tournament:
         Ascending points.
     halves : ndarray
         Rows of masses at those points. Each is an estimate's data, and is held out from the row
-        that lies half the rows away.
+        that lies as far from the other end.
     count : float
         The number of observations in a row.
     widest : float
@@ -44,6 +46,10 @@ class Tournament:
     ) -> None:
         self._values = np.clip(values, *smoother.edges)
         self._halves, self._count, self._smoother, self._widest = halves, count, smoother, widest
+        # Further from the data, the wider of two candidates is always the higher.
+        room = widest * (0.5 if smoother.degree else 1.25)
+        low, high = smoother.edges
+        self._ends = max(low, self._values[0] - room), min(high, self._values[-1] + room)
         self._last_round: tuple[Lattice, Floats] | None = None
         self.gaps: Floats = np.empty((0, 0))
         self.nodes = 0
@@ -63,13 +69,14 @@ class Tournament:
         widest = self._widest / RATIO**known
         reach = min(smoother.kernel.reach, _REACH)
         # Wide candidates differ only slightly, so they need more nodes than their width suggests.
-        enough = 256 * max(1, self._count / 500) ** 0.2
-        length = covered_length(self._values, reach * widest, smoother.edges)
+        enough = max(560, 64 * self._count**0.2)
+        length = covered_length(self._values, reach * widest, self._ends)
         step = min(widest / (2.01 * _NODES_PER_BANDWIDTH), length / enough)
         narrowest = min(max(step * _NODES_PER_BANDWIDTH, least), widest)
-        added = widest / RATIO ** np.arange(int(np.log(widest / narrowest) / np.log(RATIO)) + 1)
+        added = widest / RATIO ** np.arange(int(log(widest / narrowest, RATIO) + 1e-6) + 1)
 
-        lattice = Lattice.cover(self._values, step, reach * widest, smoother.edges)
+        lattice = Lattice.cover(self._values, step, reach * widest, self._ends)
+        lower, upper = np.equal(self._ends, smoother.edges) & lattice.closed
         binned = bin_linearly(lattice.positions, self._halves, lattice.size).astype(np.float32)
         curves = smooth(
             binned,
@@ -78,16 +85,17 @@ class Tournament:
             reach=reach,
             degree=smoother.degree,
             count=self._count,
-            closed=lattice.closed,
+            closed=(lower, upper),
         )
-        curves = curves / np.maximum(integrate(curves), 1e-30)
+        if smoother.degree:
+            curves /= np.maximum(integrate(curves), 1e-30)
         if self._last_round is not None:
             wider, older = self._last_round
             older = interpolate(older, lattice.nodes_in(wider))
             older *= np.float32(lattice.step / wider.step)
             curves = np.concatenate([older, curves])
         self._last_round, self.nodes = (lattice, curves), lattice.size
-        self._compare(curves, np.roll(binned, len(binned) // 2, axis=0))
+        self._compare(curves, binned[::-1])
 
     def _compare(self, curves: Floats, held_out: Floats) -> None:
         errors = curves - held_out

@@ -53,7 +53,7 @@ def choose(
     # The first candidate is the plainest, and the finer grid may show what it can do.
     finalists = [candidates[0], *leaders[:_FINALISTS], *leaders[0].neighbours()]
     finalists = list({candidate.transform: candidate for candidate in finalists}.values())
-    cells = 128 if sample.size < 3000 else 256
+    cells = 128 if sample.size < 3000 else 192
     _, winner, closed, degree = _ranked(finalists, sample, cells, degrees, at_bounds, step)[0]
     guessed = closed[0] and not at_bounds[0], closed[1] and not at_bounds[1]
     return _with_edges(winner.transform, sample, guessed) if any(

@@ -101,8 +101,7 @@ class Grids:
     @cached_property
     def _moments(self) -> Floats:
         operator = _moment_operator(self.binned.shape[1])
-        moments = (self.binned @ operator).reshape(len(self.binned), 3, len(self.widths), -1)
-        return moments.transpose(1, 2, 0, 3)
+        return (self.binned @ operator).reshape(3, len(self.widths), len(self.binned), -1)
 
     def log_scores(self, rows: Ints, closed: Closed, degree: int) -> Floats:
         """The leave-one-out log likelihood of the data, by width and row."""
@@ -140,18 +139,14 @@ def _widths(nodes: int) -> Floats:
 def _moment_operator(nodes: int) -> Floats:
     """The local moments of a unit mass at each node, with a margin on both sides."""
     units = np.eye(nodes, nodes + 2 * _margin(nodes), _margin(nodes), np.float32)
-    moments = local_moments(units, _widths(nodes), GAUSSIAN, _REACH)
-    return np.ascontiguousarray(moments.transpose(2, 0, 1, 3)).reshape(nodes, -1)
+    return local_moments(units, _widths(nodes), GAUSSIAN, _REACH).reshape(-1, *units.shape)
 
 
 @cache
 def _reflection_operator(nodes: int, closed: Closed) -> tuple[Floats, Floats]:
     """The plain estimate from a unit mass at each node, and its height at that node."""
-    # An open end is so far away that nothing comes back from it.
-    before, after = (0 if is_closed else 2 * nodes for is_closed in closed)
-    units = np.eye(nodes, before + nodes + after, before, np.float32)
-    sums = reflected_sums(units, _widths(nodes), GAUSSIAN, _REACH)[..., before : before + nodes]
-    return sums.copy(), sums.diagonal(axis1=1, axis2=2)[:, None].copy()
+    sums = reflected_sums(np.eye(nodes, dtype=np.float32), _widths(nodes), GAUSSIAN, _REACH, closed)
+    return sums, sums.diagonal(axis1=1, axis2=2)[:, None].copy()
 
 
 def _thinned(sample: Sample, most: int) -> tuple[Ints, Floats]:

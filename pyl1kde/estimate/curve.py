@@ -47,6 +47,12 @@ class Curve:
         sums = np.cumsum((self.heights[1:] + self.heights[:-1]) * self.widths)
         return np.concatenate([[0.0], sums / sums[-1]])
 
+    @property
+    def sharpest_bend(self) -> float:
+        """The greatest size of the second derivative that the knots imply."""
+        spans = np.where(self.widths > 0, self.widths, np.inf)
+        return float((2 * np.abs(np.diff(self._rises / spans)) / (spans[1:] + spans[:-1])).max())
+
     @cached_property
     def _rises(self) -> Floats:
         return np.diff(self.heights)
@@ -72,25 +78,26 @@ class Curve:
     def logpdf(self, y: Floats) -> Floats:
         cell, share = self._locate(y)
         values = np.log(self.heights[cell] + share * self._rises[cell])
-        outside = (share < 0) | (share > 1) | (self.widths[cell] == 0)
+        outside = (share < 0) | (share > (self.widths[cell] > 0))
         if outside.any():
             values[outside] = self._run_off(y[outside])
         return values
 
     def _run_off(self, y: Floats) -> Floats:
-        """Continue the log density from the nearest knot on each side, with its slope there."""
+        """Continue the log density as a parabola through two knots, from each side."""
         last = len(self.knots) - 1
         above = self.knots.searchsorted(y)
         sides = []
         for end, inward in ((above - 1, -1), (above, 1)):
             exists = (end >= 0) & (end <= last)
             end = np.clip(end, 0, last)
-            inner = np.clip(end + inward, 0, last)
-            distance = np.abs(y - self.knots[end])
-            slope = np.log(self.heights[inner] / self.heights[end])
-            slope /= np.abs(self.knots[inner] - self.knots[end])
-            slope = np.where(np.isfinite(slope) & (slope > 0), slope, 1 / self.tail_scale)
-            fall = distance * (slope + distance / self.tail_scale / self.tail_scale / 2)
+            inner = self.knots.searchsorted(self.knots[end] + inward * self.tail_scale / 2)
+            inner = np.minimum(inner, last)
+            distance = np.abs(y - self.knots[end]) / self.tail_scale
+            behind = np.abs(self.knots[inner] - self.knots[end]) / self.tail_scale
+            slope = np.log(self.heights[inner] / self.heights[end]) / behind + behind / 2
+            slope = np.where(np.isfinite(slope) & (slope > 0), slope, 1)
+            fall = distance * (slope + distance / 2)
             sides.append(np.where(exists, np.log(self.heights[end]) - fall, -np.inf))
         return np.asarray(np.logaddexp(*sides))
 

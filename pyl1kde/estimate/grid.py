@@ -15,24 +15,27 @@ def support_grid(estimate: MappedEstimate) -> Floats:
     curve, transform = estimate.curve, estimate.transform
     first = max(int(curve.cumulative.searchsorted(_TAIL)) - 1, 0)
     last = int(curve.cumulative.searchsorted(1 - _TAIL))
-    progress = curve.cumulative[first : last + 1] + np.linspace(0, 1, last + 1 - first)
-    index = first + progress.searchsorted(np.linspace(progress[0], progress[-1], _SIZE))
-    index = index[np.diff(index, prepend=-1) > 0]
-    y = curve.knots[index]
+    count = last + 1 - first
+    progress = curve.cumulative[first : last + 1] + np.arange(count) / count
+    # A knot is taken each time that the progress passes a step, and so is each end.
+    steps = (progress * (_SIZE / 2)).astype(np.intp)
+    taken = np.zeros(len(curve.knots), bool)
+    taken[first + 1 : last + 1] = steps[1:] > steps[:-1]
+    taken[first] = taken[last] = True
 
     # The curve must come down to zero beside each gap, or a line would be drawn across it.
-    gaps = np.flatnonzero(curve.widths == 0)
-    runs = gaps.searchsorted(index)
-    joined = runs[1:] == runs[:-1]
-    runs = runs[np.append(True, ~joined)]
-    before, after = gaps[runs[runs > 0] - 1], gaps[runs[runs < len(gaps)]]
-    cells, ends = np.append(before, after), np.append(before + 1, after)
-    clearance = np.minimum((curve.knots[cells + 1] - curve.knots[cells]) / 3, 6 * curve.tail_scale)
-    feet = curve.knots[ends] + np.where(ends == cells, clearance, -clearance)
+    starts = np.append(0, np.flatnonzero(curve.widths == 0) + 1)
+    drawn = np.logical_or.reduceat(taken, starts)
+    taken[starts[1:][drawn[1:]]] = taken[starts[1:][drawn[:-1]] - 1] = True
+    index = np.flatnonzero(taken)
+    y = curve.knots[index]
+    x = transform.inverse(y).clip(*estimate.support)
 
     # A straight piece of the curve bends on the data's scale where the map's slope changes fast.
-    bends = joined & (np.abs(np.diff(transform.log_slope(transform.inverse(y)))) > 0.03)
-    between = y[:-1][bends] + np.diff(y)[bends] * np.array([[0.25], [0.5], [0.75]])
-
-    x = transform.inverse(np.concatenate([y, feet, between.ravel()])).clip(*estimate.support)
-    return np.unique(x[np.isfinite(x) & (transform.log_slope(x) < np.inf)])
+    log_slopes = transform.log_slope(x)
+    bends = np.flatnonzero(np.abs(log_slopes[1:] - log_slopes[:-1]) > 0.03)
+    if len(bends := bends[curve.widths[index[bends]] > 0]):
+        between = y[bends] + (y[bends + 1] - y[bends]) * np.array([[0.25], [0.5], [0.75]])
+        x = np.append(x, transform.inverse(between.ravel()).clip(*estimate.support))
+        log_slopes = transform.log_slope(x)
+    return np.unique(x[np.isfinite(x) & (log_slopes < np.inf)])

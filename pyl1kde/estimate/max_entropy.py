@@ -53,11 +53,12 @@ def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | Non
     corners: list[tuple[Any, Any]] = [(0, 1.0)]
     for distance, stride in ((below, 1), (above, _CELLS + 1)):
         if distance is not None:
-            place = _CELLS * _NEAREST / np.maximum(distance, 1.0001 * _NEAREST)
+            place = _CELLS * _NEAREST / distance.clip(1.0001 * _NEAREST, np.inf)
             cell = np.floor(place)
             share, start = place - cell, cell.astype(np.intp) * stride
             sides = ((start, 1 - share), (start + stride, share))
             corners = [(i + j, v * w) for i, v in corners for j, w in sides]
-    terms = [_coefficients().take(index, axis=1) * weight for index, weight in corners]
+    table = _coefficients()
+    terms = [table.take(index, axis=1, mode="clip") * weight for index, weight in corners]
     c0, c1, c2 = sum(terms[1:], terms[0])
     return np.asarray(c0 + z * (c1 + z * c2))

@@ -3,87 +3,68 @@
 from math import pi, sqrt
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Mask
 from pyl1kde.estimate.max_entropy import log_max_entropy_density
 from pyl1kde.kernels import Kernel
 
 Closed = tuple[bool, bool]
 
-_ELEMENTS_PER_PRODUCT = 2**19
+
+def _correlate(masses: Floats, taps: Floats) -> Floats:
+    """Slide each row of `taps` along each row of `masses`; the result is (taps, rows, nodes)."""
+    size, radius = masses.shape[1], taps.shape[1] // 2
+    needed = max(size, radius + 1) + radius
+    unit = 2 ** max(needed.bit_length() - 3, 0)
+    length = -(-needed // unit) * unit
+    spectrum = np.fft.rfft(masses, length) * np.fft.rfft(taps[:, None, ::-1], length)
+    return np.fft.irfft(spectrum, length)[..., radius : radius + size]
 
 
-def _windows(rows: Floats, length: int, stride: int) -> Floats:
-    count = (rows.shape[1] - length) // stride + 1
-    across, along = rows.strides
-    return as_strided(rows, (len(rows), count, length), (across, along * stride, along))
-
-
-def correlate(padded: Floats, taps: Floats) -> Floats:
-    """Slide each row of `taps` along each row of `padded`; the result is (taps, rows, nodes).
-
-    This is a direct sum, because a Fourier transform would bury the tails in round-off. Treating
-    a block of neighbouring nodes together turns it into a few large matrix products.
-    """
-    (kinds, length), rows = taps.shape, len(padded)
-    size = padded.shape[1] - length + 1
-    block = max(1, min(64, int(sqrt(rows * size / kinds))))
-    blocks, span = -(-size // block), length + block - 1
-
-    spaced = np.zeros((kinds, span + block - 1), taps.dtype)
-    spaced[:, block - 1 : span] = taps
-    shifted = _windows(spaced, span, 1)[:, ::-1].reshape(kinds * block, span)
-    filled = np.zeros((rows, blocks * block + length - 1), taps.dtype)
-    filled[:, : padded.shape[1]] = padded
-    windows = _windows(filled, span, block)
-
-    sums = np.empty((kinds, rows, blocks, block), taps.dtype)
-    batch = max(1, _ELEMENTS_PER_PRODUCT // (rows * span))
-    for start in range(0, blocks, batch):
-        product = windows[:, start : start + batch].reshape(-1, span) @ shifted.T
-        product = product.reshape(rows, -1, kinds, block)
-        sums[:, :, start : start + batch] = product.transpose(2, 0, 1, 3)
-    return sums.reshape(kinds, rows, -1)[..., :size]
+def _above_round_off(sums: Floats) -> Mask:
+    """A Fourier transform errs in proportion to the greatest sum, however small the true one."""
+    return np.asarray(sums > 8 * np.finfo(sums.dtype).eps * sums.max(axis=-1, keepdims=True))
 
 
 def _taps(kernel: Kernel, widths: Floats, reach: float, radius: int) -> tuple[Floats, Floats]:
     """Offsets in bandwidths, and the kernel there."""
-    z = np.arange(-radius, radius + 1) / widths[:, None]
+    z = np.arange(-radius, radius + 1, dtype=widths.dtype) / widths[:, None]
+    if not kernel.compact:
+        return z, kernel.pdf(z)
+    lengths = np.abs(z)
     # The last node counts for the share of its cell that the kernel covers.
-    covered = np.clip((reach - np.abs(z)) * widths[:, None] + 0.5, 0, 1)
-    return z, covered * kernel.pdf(np.minimum(np.abs(z), reach * (1 - 1e-12)))
+    covered = ((reach - lengths) * widths[:, None] + 0.5).clip(0, 1)
+    return z, covered * kernel.pdf(np.minimum(lengths, reach * (1 - 1e-6)))
 
 
-def reflected_sums(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
-    """The plain kernel estimate of each row at each width, folded back at both ends."""
+def reflected_sums(
+    binned: Floats, widths: Floats, kernel: Kernel, reach: float, closed: Closed
+) -> Floats:
+    """The plain kernel estimate of each row at each width, folded back at closed ends."""
     size, radius = binned.shape[1], int(reach * widths.max() + 0.5)
-    _, taps = _taps(kernel, widths, reach, radius)
+    _, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
     taps /= taps.sum(axis=1, keepdims=True)
-    mirrored = size - 1 - np.abs(np.arange(-radius, size + radius) % (2 * size - 2) - (size - 1))
-    # A mass on an edge is its own mirror image.
-    doubled = binned.copy()
-    doubled[:, :: size - 1] *= 2
-    padded = doubled[:, mirrored]
-    if kernel.compact and radius > 512:
-        # Corners call for very fine lattices, and a compact kernel has no tails to protect.
-        length = 2 ** padded.shape[1].bit_length()
-        spectrum = np.fft.rfft(padded, length) * np.fft.rfft(taps, length)[:, None]
-        sums: Floats = np.fft.irfft(spectrum, length)
-        return sums[..., 2 * radius : 2 * radius + size].clip(0)
-    return correlate(padded, taps.astype(binned.dtype))
+    mirrored = radius if all(closed) else min(radius, size - 1)
+    before, after = (mirrored * is_closed for is_closed in closed)
+    if any(closed):
+        # A mass on an edge is its own mirror image.
+        doubled = binned.copy()
+        doubled[:, :: size - 1] *= np.add(closed, 1)
+        places = np.arange(-before, size + after) % (2 * size - 2)
+        binned = doubled[:, size - 1 - np.abs(places - (size - 1))]
+    sums = _correlate(binned, taps)[..., before : before + size]
+    return sums * _above_round_off(sums)
 
 
 def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
     """Sums of mass times exp(-z²/2) times 1, z and z², where z is the offset in bandwidths."""
     rows, size = binned.shape
     radius = min(int(reach * widths.max() + 0.5), size - 1)
-    z, taps = _taps(kernel, widths, reach, radius)
+    z, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
     taps *= sqrt(2 * pi)
-    padded = np.zeros((rows, size + 2 * radius), binned.dtype)
-    padded[:, radius : radius + size] = binned
-    sums = correlate(padded, np.concatenate([taps, taps * z, taps * z * z], dtype=binned.dtype))
-    return sums.reshape(3, len(widths), rows, size)
+    sums = _correlate(binned, np.concatenate([taps, taps * z, taps * z * z]))
+    sums = sums.reshape(3, len(widths), rows, size)
+    return np.asarray(sums * _above_round_off(sums[0]))
 
 
 def log_quadratic(
@@ -95,13 +76,13 @@ def log_quadratic(
     with the local mean and variance (Loader, 1996; Hjort and Jones, 1996).
     """
     width = widths.astype(total.dtype)[:, None, None]
-    reciprocal = 1 / np.maximum(total, 1e-30)
+    reciprocal = 1 / (total + 1e-30)
     mean = first * reciprocal
     squared = mean * mean
-    variance = np.maximum(second * reciprocal - squared, 0)
+    variance = (second * reciprocal - squared).clip(0, np.inf)
     # k points resolve no detail under 1/k of the window. Without this floor a lone point would
     # become a spike.
-    nearby = total * np.exp(np.minimum(squared / 2, 30)) * count
+    nearby = total * np.exp(squared.clip(0, 60) / 2) * count
     variance += 1 / (1 + nearby) ** 2 + 0.1 / width**2
     precision = 1 / np.sqrt(variance)
     z = -mean * precision
@@ -112,7 +93,7 @@ def log_quadratic(
         exponent = log_max_entropy_density(z, below, above)
     else:
         exponent = -0.5 * z * z - float(np.log(2 * pi)) / 2
-    return np.asarray(np.exp(np.maximum(exponent, -50)) * total * precision / width)
+    return np.asarray(np.exp(exponent.clip(-50, 50)) * total * precision / width)
 
 
 def integrate(heights: Floats) -> Floats:
@@ -136,6 +117,6 @@ def smooth(
     is the caller's to rescale.
     """
     if degree == 0:
-        return reflected_sums(binned, widths, kernel, reach)
+        return reflected_sums(binned, widths, kernel, reach, closed)
     total, first, second = local_moments(binned, widths, kernel, reach)
     return log_quadratic(total, first, second, widths, count, closed)

@@ -16,12 +16,13 @@ MAX_NODES = 2**24
 # A fade is tabulated over this many of its own scales.
 FADE_LENGTH = 20
 
-# The largest second difference, over the peak, by degree. Binning and joining each err by at
-# most an eighth of it on a smooth stretch, and by a quarter at a corner.
-_ROUGHNESS = {0: 2e-4, 2: 2e-3}
+# The largest second difference, over the peak, by degree. Binning and joining each blur by up to
+# an eighth of it on a smooth stretch, and by a quarter at a corner.
+_ROUGHNESS = {0: 3.6e-4, 2: 2e-3}
 _ROUGHNESS_WITH_CORNERS = 7e-5
-# Further than this from the data, the Gaussian sum lacks terms that matter to its logarithm.
-_TRUSTED_REACH = 6.2
+# Under this share of the peak, a Gaussian sum has too few digits for its logarithm to be continued.
+_FAINTEST = 1e-11
+_GAUSSIAN_TAPS = 8.5
 _FADE = np.arange(1, 12 * FADE_LENGTH + 1) / 12
 
 
@@ -80,7 +81,7 @@ def tabulate(
     while (excess := float(roughness.max() / (tolerance * peak))) > 1 and step > finest:
         rough = table.knots[roughness > tolerance * peak]
         # A joint on a steep slope would bias the mass, so the stretch is generous.
-        radius = 16 * step
+        radius = 16.4 * step
         pieces.append(table.where(~_near(rough, radius, table.knots)))
         near = _near(rough, radius + 2 * step + margin, values)
         # Moderate steps let each pass narrow the stretch that the next must cover.
@@ -92,7 +93,7 @@ def tabulate(
     if pieces:
         table = _spliced([*pieces, table])
     if not kernel.compact:
-        keep = table.heights > 1e-18 * peak
+        keep = table.heights > _FAINTEST * peak
         table.widths[:-1] *= keep[1:]
         table = table.where(keep)
     knots, heights, widths = _faded(table, smoother.edges, fades)
@@ -105,8 +106,10 @@ def _first_step(length: float, smoother: Smoother, bandwidth: float) -> float:
         # This estimate can be far narrower than its kernel.
         wanted = min(bandwidth / 24, max(length / 1500, bandwidth / 256))
     else:
-        wanted = bandwidth / 64
-    return min(max(wanted, min(length / 2**12, bandwidth / 4)), length / 64)
+        wanted = bandwidth / 32
+    if length > 2**13 * wanted:
+        return min(length / 2**11, bandwidth / (4 if length < 4096 * bandwidth else 2))
+    return min(wanted, length / 512)
 
 
 def _table(
@@ -122,25 +125,26 @@ def _table(
         )
     width = bandwidth / lattice.step
     binned = bin_linearly(lattice.positions, mass[None], lattice.size)
+    # Narrowing the kernel by half of the greatest blur halves the greatest error.
+    sharpening = 0 if kernel.compact or smoother.degree else 1 / 4
     heights = smooth(
         binned,
-        np.array([width]),
+        np.sqrt([width**2 - sharpening]),
         kernel=kernel,
-        reach=kernel.reach,
+        reach=min(kernel.half_width, _GAUSSIAN_TAPS),
         degree=smoother.degree,
         count=count,
         closed=lattice.closed,
     )[0, 0]
     # Binning can distort a heavy point's bump where its neighbours' bumps hide the curvature.
-    roughness = binned[0] * (2.5 / width**3)
-    np.maximum(roughness[1:-1], np.abs(np.diff(heights, 2)), out=roughness[1:-1])
+    roughness = binned[0] * (2.0 / width**3)
+    rises = heights[1:] - heights[:-1]
+    np.maximum(roughness[1:-1], np.abs(rises[1:] - rises[:-1]), out=roughness[1:-1])
 
     knots, widths = lattice.nodes, np.full(lattice.size, lattice.step)
     widths[np.cumsum(lattice.sizes) - 1] = 0
     if lattice.closed[0]:
         knots[0] = smoother.edges[0]
-    trusted = min(kernel.reach, _TRUSTED_REACH) * width + 1.5
-    heights[~_near(lattice.positions, trusted, np.arange(float(lattice.size)))] = 0
     return _Table(knots, heights / lattice.step, widths), roughness / lattice.step
 
 
@@ -161,8 +165,8 @@ def _spliced(pieces: list[_Table]) -> _Table:
     order = np.argsort(knots, kind="stable")
     knots, heights, widths = knots[order], heights[order], widths[order]
     # Around a far outlier the knots lack the digits to measure their cells.
-    measurable = np.flatnonzero(np.abs(knots[:-1]) < 1e10 * widths[:-1])
-    widths[measurable] = knots[measurable + 1] - knots[measurable]
+    measurable = np.abs(knots[:-1]) < 1e10 * widths[:-1]
+    np.subtract(knots[1:], knots[:-1], out=widths[:-1], where=measurable)
     return _Table(knots, heights, widths)
 
 

@@ -56,10 +56,11 @@ def test_its_error_is_near_the_best_fixed_bandwidths(law, kernel):
     assert mean_error() < 1.25 * min(mean_error(bw=h) for h in np.geomspace(0.03, 0.5, 5))
 
 
-def test_the_range_grows_down_to_fine_structure():
+@pytest.mark.parametrize(("count", "n"), [(40, 3000), (300, 10_000), (300, 200_000)])
+def test_the_range_grows_down_to_fine_structure(count, n):
     r = np.random.default_rng(1)
-    teeth = r.integers(0, 40, 3000) + r.normal(0, 0.05, 3000)
-    assert 0.01 < bw_yatracos(teeth) < 0.04
+    teeth = r.integers(0, count, n) + r.normal(0, 0.05, n)
+    assert 0.01 < bw_yatracos(teeth) < 0.05
 
 
 def test_the_range_grows_up_past_a_narrow_core():

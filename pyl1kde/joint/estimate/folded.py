@@ -67,7 +67,7 @@ class Folded:
 
     def _mirror(self, points: Floats) -> tuple[Floats, Ints]:
         """The points and all their images that have mass, with the index of each one's original."""
-        owners = np.arange(points.shape[1])
+        owners: Ints = np.arange(points.shape[1])
         for axis in np.flatnonzero(np.isfinite(self._crossed).any(axis=0)):
             (low, high), (least, most) = self._crossed[:, axis], self.free.extent[:, axis]
             x = points[axis]
@@ -78,8 +78,8 @@ class Folded:
                 places = (shifts[:, None, None] + places).reshape(-1, len(x))
             wanted = (places >= least) & (places <= most)
             wanted[0] = True
-            sources = np.nonzero(wanted)[1]
-            points, owners = points.take(sources, axis=1), owners.take(sources)
+            sources: Ints = np.nonzero(wanted)[1]
+            points, owners = points.take(sources, axis=1), owners[sources]
             points[axis] = places[wanted]
         return points, owners
 
