@@ -146,13 +146,15 @@ def _atoms(values: Floats, rows: Ints, spikes: Mask, rule: AtomRule) -> Mask:
 
 
 def _discrete(values: Floats, rows: Ints, beside_spikes: bool) -> bool:
-    """Whether the values are too few, or one of them too common, to be a rounded density."""
-    n, most = rows.sum(), rows.max()
+    """Whether the values are too few, or one of them too common, to come from a density."""
+    n, most = float(rows.sum()), rows.max()
     if len(values) <= 8 and np.median(rows) >= _LEAST_ATOM_COUNT:
         return True
+    if not _recording_step(values):
+        # Such ties would count as repeated rows, of which too few differ to show a curve.
+        return bool(n > 10 * len(values) and n**2 < 20 * (rows @ (rows * 1.0)))
     over_a_fifth = most > n / 5 + 0.8 * np.sqrt(n)
-    tied = most >= (2 if beside_spikes else _LEAST_ATOM_COUNT)
-    return bool(over_a_fifth and tied and _recording_step(values))
+    return bool(over_a_fifth and most >= (2 if beside_spikes else _LEAST_ATOM_COUNT))
 
 
 def _recording_step(values: Floats) -> float:

@@ -281,6 +281,22 @@ def test_engel_incomes():
     assert count_modes(res) == 1
 
 
+@pytest.mark.parametrize("column", ["mdvis", "lncoins", "lpi", "fmde", "physlm", "disea"])
+def test_health_survey_columns(column):
+    x = randhie.load().data[column]
+    res, levels = L1KDE(x).fit(), np.array([0.25, 0.5, 0.75])
+    assert (x.quantile(levels - 0.015) <= res.ppf(levels)).all()
+    assert (res.ppf(levels) <= x.quantile(levels + 0.015)).all()
+    assert res.cdf(-1e-9) < 0.02
+
+
+def test_a_few_values_off_any_lattice_are_discrete(r, fit):
+    values = r.lognormal(size=30)
+    res = fit(r.choice(values, 5000, p=r.dirichlet(np.ones(30))))
+    assert sum(res.atoms.values()) == pytest.approx(1)
+    assert not fit(np.repeat(r.normal(size=100), 20)).atoms
+
+
 @pytest.mark.parametrize(
     ("law", "bar"),
     [

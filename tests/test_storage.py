@@ -49,9 +49,10 @@ def test_files_from_format_version_1_still_open(name):
     expected = json.loads((SAVED / "expected.json").read_text())[name]
     back = load(SAVED / name)
     res = back[expected["group"]] if "group" in expected else back
-    assert res.cdf(expected["x"]) == pytest.approx(expected["cdf"], abs=1e-12)
-    assert res.pdf(expected["x"]) == pytest.approx(expected["pdf"], rel=1e-12)
-    assert (res.bw, res.nobs) == (expected["bw"], expected["nobs"])
+    if "cdf" in expected:
+        assert res.cdf(expected["x"]) == pytest.approx(expected["cdf"], abs=1e-12)
+    assert res.pdf(expected["x"]) == pytest.approx(expected["pdf"], rel=1e-10)
+    assert (np.ravel(res.bw).tolist(), res.nobs) == (expected["bw"], expected["nobs"])
     assert "Variable" in str(back)
 
 

@@ -14,12 +14,12 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from pyl1kde import L1KDE, yatracos_distances
 from pyl1kde._typing import Floats
 from pyl1kde.progress import progress
 from pyl1kde.r import RUnavailableError, session
+from tests.joint.direct import criterion
 from validation.joint_densities import TUNED, UNSEEN, l1_error
 from validation.report import Bar, geometric_mean, judge, show
 
@@ -58,34 +58,15 @@ def errors(samples: int) -> pd.DataFrame:
     return means.assign(default=means.default / means.ks, plain=means.plain / means.ks)
 
 
-def brute_force_distances(train: Floats, holdout: Floats, matrices: list[Floats]) -> Floats:
-    """The criterion from its definition, on one fine grid."""
-    reach = 5 * np.sqrt(max(matrix.max() for matrix in matrices))
-    axes = np.linspace(train.min(axis=0) - reach, train.max(axis=0) + reach, 300).T
-    grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
-
-    def heights(points: Floats, matrix: Floats) -> Floats:
-        kernel = stats.multivariate_normal(cov=matrix)
-        return sum(kernel.pdf(points - centre) for centre in train) / len(train)
-
-    on_grid, held = (np.array([heights(x, H) for H in matrices]) for x in (grid, holdout))
-    masses = on_grid * np.diff(axes)[:, 0].prod()
-    gaps = [
-        masses @ (on_grid[i] > on_grid[j]) - np.mean(held[i] > held[j])
-        for i, j in product(range(len(matrices)), repeat=2)
-    ]
-    return np.abs(gaps).max(axis=0)
-
-
 def agreement() -> Iterator[Bar]:
-    rng, criterion, density, rescaled = np.random.default_rng(0), [], [], []
+    rng, gaps, density, rescaled = np.random.default_rng(0), [], [], []
     for name in progress(("correlated", "trimodal", "exponential"), "Agreement"):
         train, holdout = PLANE[name].rvs(100, rng), PLANE[name].rvs(200, rng)
         matrices = [
             h * h * shape for h in (0.2, 0.4, 0.9) for shape in (np.eye(2), np.cov(train.T))
         ]
         ours = yatracos_distances(train, holdout, matrices)
-        criterion.append(np.abs(ours - brute_force_distances(train, holdout, matrices)).max())
+        gaps.append(np.abs(ours - criterion(train, holdout, matrices)).max())
         for n in (1000, 20_000):
             x, points = PLANE[name].rvs(n, rng), PLANE[name].rvs(400, rng)
             res = L1KDE(x).fit(transform=None)
@@ -95,7 +76,7 @@ def agreement() -> Iterator[Bar]:
             factors = np.array([1, 1e6 / 7])
             stretched = L1KDE(x * factors).fit().pdf(points * factors) * factors.prod()
             rescaled.append(np.abs(stretched / L1KDE(x).fit().pdf(points) - 1).max())
-    yield Bar("criterion less brute force", max(criterion), 0.01)
+    yield Bar("criterion less brute force", max(gaps), 0.01)
     yield Bar("pdf less ks::kde(binned = FALSE), over the peak", max(density), 1e-3)
     yield Bar("relative change in pdf when a column is rescaled", max(rescaled), 1e-3)
 

@@ -40,6 +40,25 @@ def test_rounded_data_give_no_comb(name, modes, r_data):
     assert "step" in str(fit.summary()).lower()
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        *DATA,
+        *(f"datasets::faithful${column}" for column in ("eruptions", "waiting")),
+        *(f"datasets::quakes${column}" for column in ("mag", "depth", "stations", "long")),
+    ],
+)
+def test_the_default_suits_real_data(name, r_data):
+    x = r_data(name)
+    res, levels = L1KDE(x).fit(), np.array([0.25, 0.5, 0.75])
+    error = 2 * np.sqrt(levels * (1 - levels) / len(x))
+    low, high = np.quantile(x, [levels - error, levels + error])
+    half_step = res.plan.ties.step / 2
+    assert (low - half_step <= res.ppf(levels)).all()
+    assert (res.ppf(levels) <= high + half_step).all()
+    assert res.cdf(0) < 0.02
+
+
 @pytest.mark.parametrize(("rule", "tolerance"), [("SJ", 2e-5), ("ucv", 1e-4), ("bcv", 1e-4)])
 def test_rules_match_r_at_a_size_where_its_default_bins_fail(rule, tolerance, live_r):
     x = np.random.default_rng(0).logistic(size=100_000)

@@ -114,7 +114,7 @@ def select(
 
 
 def can_split(cloud: Cloud) -> bool:
-    return cloud.size >= FEWEST_PER_VARIABLE * cloud.dimension
+    return round(cloud.size, 6) >= FEWEST_PER_VARIABLE * cloud.dimension
 
 
 def _next_round(
