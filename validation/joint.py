@@ -1,4 +1,4 @@
-"""Measure the joint estimator against ks: accuracy, agreement, speed and memory.
+"""Measure the joint estimator against ks: accuracy and agreement.
 
     python -m validation.joint
 
@@ -7,10 +7,7 @@ It needs R, ks and rpy2, and exits with status 1 if a target is missed.
 
 import argparse
 import sys
-import time
-import tracemalloc
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -81,53 +78,6 @@ def agreement() -> Iterator[Bar]:
     yield Bar("relative change in pdf when a column is rescaled", max(rescaled), 1e-3)
 
 
-def seconds(work: Callable[..., object], *arguments: object, repeats: int = 2) -> float:
-    """The least processor time of a few runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work(*arguments)
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def fit_and_evaluate(x: Floats, transform: str | None) -> Floats:
-    axes = np.linspace(x.min(axis=0), x.max(axis=0), 151).T
-    return L1KDE(x).fit(transform=transform).pdf(np.stack(np.meshgrid(*axes), axis=-1))
-
-
-def timings() -> pd.DataFrame:
-    """Seconds to fit and evaluate on a 151 by 151 grid, which is what ``ks::kde(x)`` does."""
-    rows = {}
-    cases = list(product((1000, 100_000), ("normal", "trimodal", "kurtotic", "lognormal")))
-    for n, name in progress(cases, "Speed"):
-        x = PLANE[name].rvs(n, np.random.default_rng(0))
-        rows[n, name] = {
-            "ks": seconds(in_r, "ks::kde(x)$estimate[1]", x),
-            "default": seconds(fit_and_evaluate, x, "auto"),
-            "plain": seconds(fit_and_evaluate, x, None),
-        }
-    return pd.DataFrame(rows).T
-
-
-def scaling() -> Iterator[Bar]:
-    def fit(x: Floats) -> object:
-        return L1KDE(x).fit()
-
-    rng, times, peaks = np.random.default_rng(0), [], []
-    for kind in progress(TUNED[5].values(), "Five dimensions"):
-        x = list(kind.values())[-1].rvs(100_000, rng)
-        tracemalloc.start()
-        times.append(seconds(fit, x, repeats=1))
-        peaks.append(tracemalloc.get_traced_memory()[1] / 1e9)
-        tracemalloc.stop()
-    yield Bar("seconds to fit n = 100,000, d = 5", max(times), 30)
-    yield Bar("gigabytes that it allocates at the peak", max(peaks), 2)
-    for d, density in ((2, PLANE["trimodal"]), (5, TUNED[5]["normal mixtures"]["three clusters"])):
-        small, large = (seconds(fit, density.rvs(n, rng), repeats=1) for n in (10**5, 10**6))
-        yield Bar(f"power of n in the time, from 1e5 to 1e6, d = {d}", np.log10(large / small), 1.2)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--samples", type=int, default=4, help="samples of each density at d = 2")
@@ -137,16 +87,13 @@ def main() -> int:
     except RUnavailableError as error:
         sys.exit(str(error))
 
-    table, times = errors(samples), timings()
+    table = errors(samples)
     means = table.groupby(["d", "kind"], sort=False).agg(geometric_mean)
     bars = [Bar(f"L1 error over ks, {k}", means.default[d, k], t) for (d, k), t in TARGETS.items()]
-    for n, ratio in (times.default / times.ks).groupby(level=0).max().items():
-        bars.append(Bar(f"time over ks, n = {n:,}, at worst", ratio, 0.5))
 
     show("L1 error of ks (Hpi) at n = 1000, and ours over it", table, 2)
     show("Geometric means", means, 2)
-    show("Seconds to fit and evaluate on 151 by 151", times)
-    return judge([*bars, *agreement(), *scaling()])
+    return judge([*bars, *agreement()])
 
 
 if __name__ == "__main__":

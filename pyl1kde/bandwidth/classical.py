@@ -10,7 +10,7 @@ from math import pi, sqrt
 
 import numpy as np
 
-from pyl1kde.bandwidth.pairs import Lattice, PairSums
+from pyl1kde.bandwidth.pairs import PairSums, SplineLattice
 from pyl1kde.bandwidth.scale import (
     gap_between_ties,
     inflation,
@@ -114,9 +114,9 @@ def l1(sample: Sample, kernel: Kernel = GAUSSIAN) -> Selection:
     # At this width, the integral of the pilot's squared f'' is Sheather and Jones's estimate.
     pilot = rule.solve()[1] * rule.scale / sqrt(2)
     cells, reach = 4, 24
-    lattice = Lattice.spread(sample, pilot / cells, 2 * reach)
+    lattice = SplineLattice.spread(sample, pilot / cells, 2 * reach)
     mass = lattice.window(0, len(lattice))
-    sd = sqrt(cells**2 - Lattice.BLUR)
+    sd = sqrt(cells**2 - SplineLattice.BLUR)
     z = np.arange(-reach, reach + 1) / sd
     bump = GAUSSIAN.pdf(z) / sd
     # Round-off in the spline can leave a mass just below zero.

@@ -39,7 +39,7 @@ _SPLINE = np.array(
 
 
 @dataclass(frozen=True, eq=False)
-class Lattice:
+class SplineLattice:
     """A sample's mass on evenly spaced nodes, stored only where there is some.
 
     Attributes
@@ -57,7 +57,7 @@ class Lattice:
     BLUR = _ORDER / 12
 
     @classmethod
-    def spread(cls, sample: Sample, cell: float, reach: int) -> "Lattice":
+    def spread(cls, sample: Sample, cell: float, reach: int) -> "SplineLattice":
         """Spread a sample onto nodes `cell` apart, cutting longer gaps down to `reach` nodes."""
         centre = sample.quantile(0.5)
         occupied, moments = [], []
@@ -117,7 +117,7 @@ class PairSums:
         ratio = _WIDEST / _NARROWEST
         cell = self._widest / _WIDEST * ratio ** ceil(log(g / self._widest, ratio) - 1e-9)
         if cell not in self._spectra:
-            lattice = Lattice.spread(self._sample, cell * self._unit, _LAGS)
+            lattice = SplineLattice.spread(self._sample, cell * self._unit, _LAGS)
             self._spectra[cell] = _spectrum(lattice)
         # Parseval's identity, by the trapezoid rule.
         square = (_FREQUENCIES * (g / cell)) ** 2
@@ -125,7 +125,7 @@ class PairSums:
         return float((-1) ** (r // 2) * total / cell / g**r)
 
 
-def _spectrum(lattice: Lattice) -> Floats:
+def _spectrum(lattice: SplineLattice) -> Floats:
     """The Fourier transform of the distances between nearby pairs, times quadrature weights."""
     lattice, lone = _without_lone_cells(lattice)
     block = _FFT_LENGTH - _LAGS
@@ -141,9 +141,9 @@ def _spectrum(lattice: Lattice) -> Floats:
     return np.asarray(power / blur / _LAGS)
 
 
-def _without_lone_cells(lattice: Lattice) -> tuple[Lattice, Floats]:
+def _without_lone_cells(lattice: SplineLattice) -> tuple[SplineLattice, Floats]:
     """Take out cells that pair only with themselves, and return their shares apart."""
     steps = np.diff(lattice.cells, prepend=0)
     far = steps >= _LAGS + _ORDER
     lone = far & np.append(far[1:], True)
-    return Lattice(np.cumsum(steps[~lone]), lattice.shares[:, ~lone]), lattice.shares[:, lone]
+    return SplineLattice(np.cumsum(steps[~lone]), lattice.shares[:, ~lone]), lattice.shares[:, lone]

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,12 +40,18 @@ def _save_and_load(res: L1KDEResults, _: L1KDEResults) -> None:
         pyl1kde.load(Path(folder, "fit.json"))
 
 
+def _five_groups(res: L1KDEResults, _: L1KDEResults) -> object:
+    columns = {"x": res.model.endog, "group": np.arange(res.model.nobs) % 5}
+    return L1KDE.from_formula("x ~ group", columns).fit()
+
+
 def _rule(name: str) -> Callable[..., object]:
     return lambda res, _: getattr(pyl1kde, f"bw_{name}")(res.model.endog)
 
 
 FEATURES = {
     "fit": lambda res, _: L1KDE(res.model.endog).fit().density,
+    "fit of five groups": _five_groups,
     "bands, 200 resamples": lambda res, _: res.get_prediction(res.support).summary_frame(),
     "summary": lambda res, _: str(res),
     "plot": _plot,
@@ -59,6 +66,8 @@ FEATURES = {
 
 
 def measure(rng: np.random.Generator) -> Iterator[Bar]:
+    warnings.simplefilter("ignore", pyl1kde.BandwidthWarning)
+
     def fitted(n: int) -> L1KDEResults:
         return L1KDE(rng.lognormal(size=n)).fit()
 

@@ -56,12 +56,8 @@ def measure(rng: np.random.Generator) -> Iterator[Bar]:
     times = pd.DataFrame({case: table.median() for case, table in rounds.items()}).T
     show("Milliseconds to fit and give the curve", times, 1)
     peaks = {
-        kind: {name: peak_megabytes(run, *rows) for name, run in list(RUNNERS.items())[:3]}
+        kind: {name: peak_megabytes(run, *rows) for name, run in RUNNERS.items() if name != "sort"}
         for kind, rows in ((kind, make(rng, 10**7)) for kind, make in KINDS.items())
-        if kind != "Cauchy"
-    }
-    peaks["Cauchy"] = {
-        name: peak_megabytes(RUNNERS[name], *KINDS["Cauchy"](rng, 10**7)) for name in LIMITS
     }
     memory = pd.DataFrame(peaks).T
     show("Peak megabytes at n = 1e7, where the input is 80 (160 with weights)", memory, 0)

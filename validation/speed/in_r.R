@@ -46,7 +46,7 @@ race <- function(runners, n, kind, second) {
 pdf(NULL)
 cat("n,kind,round,runner,ms\n")
 for (n in c(100, 1000, 1e5, 1e6, 1e7)) {
-  for (kind in if (n < 1e7) names(kinds) else "normal") {
+  for (kind in names(kinds)) {
     race(fits, n, kind, function(x) if (kind == "weighted") rexp(n))
   }
 }
