@@ -17,7 +17,7 @@ from pyl1kde.progress import progress
 from validation.report import Bar, show
 from validation.speed.timing import KINDS, PeerFailedError, peak_megabytes, race
 
-ROUNDS = {100: 25, 1000: 25, 10**4: 25, 10**5: 25, 10**6: 11, 10**7: 3}
+ROUNDS = {100: 51, 1000: 51, 10**4: 51, 10**5: 51, 10**6: 21, 10**7: 5}
 # The most that our time may be, over KDEpy's.
 LIMITS = {
     "plain": {1000: 1.0, 10**5: 1.0, 10**6: 0.5, 10**7: 0.4},

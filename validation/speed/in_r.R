@@ -28,6 +28,8 @@ features <- list(
 )
 
 milliseconds <- function(run, ...) {
+  # Otherwise one runner could pay to collect another's garbage.
+  if (length(..1) >= 1e6) gc()
   start <- Sys.time()
   result <- try(suppressWarnings(run(...)), silent = TRUE)
   if (inherits(result, "try-error")) NA else 1000 * as.double(Sys.time() - start, "secs")
@@ -35,10 +37,10 @@ milliseconds <- function(run, ...) {
 
 # The first round warms the session up, and is left out.
 race <- function(runners, n, kind, second) {
-  for (round in 0:(if (n >= 1e7) 1 else if (n >= 1e6) 5 else 15)) {
+  for (round in 0:(if (n >= 1e7) 1 else if (n >= 1e6) 9 else 15)) {
     x <- kinds[[if (kind == "features") "lognormal" else kind]](n)
     other <- second(x)
-    times <- vapply(runners, milliseconds, 0, x, other)
+    times <- vapply(sample(runners), milliseconds, 0, x, other)
     if (round) cat(sprintf("%.0f,%s,%d,%s,%f\n", n, kind, round, names(times), times), sep = "")
   }
 }

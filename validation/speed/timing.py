@@ -3,6 +3,7 @@
 import tracemalloc
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from random import Random
 from time import perf_counter
 from typing import Any
 
@@ -27,12 +28,13 @@ def race(
 ) -> pd.DataFrame:
     """Milliseconds by round and runner. In each round they take turns on the same new arguments.
 
-    A first round, which warms them up, is left out. A runner that refuses its data scores NaN.
+    The turns are shuffled, since each runner leaves the caches to the next. A first round, which
+    warms them up, is left out. A runner that refuses its data scores NaN.
     """
-    rows = []
+    rows, shuffler = [], Random(0)
     for _ in range(rounds + 1):
         arguments, row = make(), {}
-        for name, run in runners.items():
+        for name, run in shuffler.sample(list(runners.items()), len(runners)):
             start = perf_counter()
             try:
                 run(*arguments)
@@ -40,7 +42,7 @@ def race(
                 start = np.nan
             row[name] = 1000 * (perf_counter() - start)
         rows.append(row)
-    return pd.DataFrame(rows[1:])
+    return pd.DataFrame(rows[1:], columns=list(runners))
 
 
 class PeerFailedError(Exception):
