@@ -14,11 +14,9 @@ from pyl1kde.sample import Sample
 
 _FEWEST_ROWS = 2**17
 _BITS = 11
-_OCTAVES = 24
 _SHIFT = 52 - _BITS
-_NEAREST = 2.0**-_OCTAVES
-_FIRST_KEY = int(np.float64(_NEAREST).view(np.int64)) >> _SHIFT
-_BINS_PER_SIDE = (_OCTAVES << _BITS) + 1
+# By whether the centre lies within the data: how often the bins' width halves on the way to it.
+_OCTAVES = {False: 24, True: 30}
 _LARGEST_SHARE = 2e-3
 _LEAST_TIE = 5
 _BATCH = 2**16
@@ -51,8 +49,9 @@ class _Bins(NamedTuple):
 
 def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval) -> _Bins | None:
     """Fill the bins, but give up if one holds too large a share."""
-    span, two_sided = ends[1] - ends[0], centre > ends[0]
-    size = _BINS_PER_SIDE * (1 + two_sided)
+    span, two_sided = ends[1] - ends[0], bool(centre > ends[0])
+    nearest, per_side = 2.0 ** -_OCTAVES[two_sided], (_OCTAVES[two_sided] << _BITS) + 1
+    first_key, size = np.float64(nearest).view(np.int64) >> _SHIFT, per_side * (1 + two_sided)
     counts, sums = np.zeros(size, np.intp), np.zeros((1 if weights is None else 3, size))
     mass, squares = (counts, counts) if weights is None else sums[1:]
     heaviest = 1.0 if weights is None else weights.max()
@@ -60,13 +59,13 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
     for start in range(0, len(values), _BATCH):
         offsets = values[start : start + _BATCH] - centre
         offsets *= 1 / span
-        keys = ((np.abs(offsets) if two_sided else offsets) + _NEAREST).view(np.int64)
+        keys = ((np.abs(offsets) if two_sided else offsets) + nearest).view(np.int64)
         keys >>= _SHIFT
-        keys -= _FIRST_KEY
+        keys -= first_key
         if two_sided:
             # Flipping the bits of the keys below the centre turns 0, 1, 2 into -1, -2, -3.
             keys ^= offsets.view(np.int64) >> 63
-            keys += _BINS_PER_SIDE
+            keys += per_side
         np.add.at(counts, keys, 1)
         if weights is not None:
             batch = weights[start : start + _BATCH] / heaviest

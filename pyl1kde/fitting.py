@@ -10,8 +10,8 @@ from pyl1kde._typing import Floats, Interval
 from pyl1kde.bandwidth import averaged, classical
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.bins import blur_the_peak, split_bins, widest_bin
 from pyl1kde.choice.choose import STEPS_PER_BANDWIDTH, choose
-from pyl1kde.estimate.curve import Curve
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
 from pyl1kde.estimate.tabulate import Smoother
@@ -21,6 +21,8 @@ from pyl1kde.ties import AtomRule, Ties, read_ties
 from pyl1kde.transforms import Identity, Transform
 
 Bandwidth = float | str | MinimumDistance | Callable[[Floats], float]
+
+_MOST_BINS = 2**20
 
 
 class Rows(Protocol):
@@ -79,25 +81,29 @@ class Plan:
 
 def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
-    sample = working_sample(rows, options)
-    plan, rest = make_plan(sample, options, rng)
+    plan, rest = plan_rows(rows, options, rng)
     distribution = carry_out(plan, rest)
-    estimate = distribution.continuous
-    if sample.binned is True and estimate and _bins_show(sample, estimate.curve, plan.bandwidth):
-        distribution = carry_out(plan, rows.sample)
+    if rest is not None and rest.binned is True:
+        assert distribution.continuous is not None
+        if blur_the_peak(rest, distribution.continuous.curve, plan.bandwidth):
+            distribution = carry_out(plan, rows.sample)
     return plan, distribution
 
 
-def _bins_show(digest: Sample, curve: Curve, bandwidth: float) -> bool:
-    """Whether the bins at the peak are wide enough to spoil the curve's accuracy."""
-    peak = curve.heights.max()
-    width = digest.mass.max() / peak
-    if width < bandwidth / 12:
-        return False
-    return bool(width > bandwidth / 3 or curve.sharpest_bend * width**2 / 24 > 2e-5 * peak)
+@np.errstate(all="ignore")
+def plan_rows(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Sample | None]:
+    """`make_plan`, on the smallest form of the rows that is fine enough for the bandwidth."""
+    sample = _smallest_form(rows, options)
+    while True:
+        plan, rest = make_plan(sample, options, rng)
+        width = 0.0 if rest is None else widest_bin(rest, plan.transform.forward)
+        if 1.4 * width <= plan.bandwidth or len(sample) > _MOST_BINS:
+            return plan, rest
+        is_digest = sample.binned is True
+        sample = rows.sample if is_digest else split_bins(sample, plan.transform.forward, width / 8)
 
 
-def working_sample(rows: Rows, options: Options) -> Sample:
+def _smallest_form(rows: Rows, options: Options) -> Sample:
     """The digest, if there is one and the options need no single rows; else the sorted rows."""
     binnable = options.bw == "yatracos" or isinstance(options.bw, float)
     if binnable and options.atoms in ("auto", ()) and not options.kernel.compact:
@@ -168,12 +174,13 @@ def _default_rule(
     smoother: Smoother,
     rng: np.random.Generator,
 ) -> Selection:
-    least = 0.0
+    spacing = widest_bin(rest, transform.forward)
     if step:
         # Untying can carry a point out of the map's domain.
         untied = untied.mapped(lambda x: _into_domain(x, transform, rest))
         steepest = transform.log_slope(rest.quantile(np.linspace(0.01, 0.99, 99))).max()
-        least = STEPS_PER_BANDWIDTH[smoother.degree] * step * float(np.exp(steepest))
+        spacing = max(spacing, step * float(np.exp(steepest)))
+    least = STEPS_PER_BANDWIDTH[smoother.degree] * spacing
     return averaged.select(untied, transform.forward, smoother, least, rng)
 
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import WHOLE_LINE, Seed
 from pyl1kde.bandwidth.classical import select
 from pyl1kde.data import Data
-from pyl1kde.fitting import Options, make_plan, working_sample
+from pyl1kde.fitting import Options, plan_rows
 from pyl1kde.inputs import read_sample
 from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.rule import plain_matrix
@@ -71,10 +71,9 @@ def bw_yatracos(
         return plain_matrix(x, kernel, weights, rng)
     rows, generator = Data(x, weights=weights), read_rng(rng)
     options = Options("yatracos", get_kernel(kernel), Identity(), (0,), 1.0, "auto", WHOLE_LINE)
-    sample = working_sample(rows, options)
-    plan, continuous = make_plan(sample, options, generator)
+    plan, continuous = plan_rows(rows, options, generator)
     if continuous is None:
-        plan, _ = make_plan(sample, replace(options, atoms=()), generator)
+        plan, _ = plan_rows(rows, replace(options, atoms=()), generator)
     return plan.bandwidth
 
 

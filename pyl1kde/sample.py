@@ -11,6 +11,7 @@ from pyl1kde._typing import Floats, Function, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
 _FAN_OUT = 4
+_SPREAD = 8
 
 
 def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
@@ -130,6 +131,19 @@ class Sample:
             # Kish's count for the run. Squares of negligible masses underflow.
             counts = np.maximum(np.rint(mass**2 / np.maximum(squares, 1e-300)), 1).astype(np.intp)
         return Sample(np.clip(centres, self.values[starts], self.values[ends - 1]), mass, counts)
+
+    def spread(self, low: Floats, high: Floats, chosen: Mask | bool = True) -> "Sample":
+        """Share each `chosen` point's observations among a few points between its two limits."""
+        parts = np.minimum(self.multiplicity, np.where(chosen, _SPREAD, 1))
+        owner = np.arange(len(self)).repeat(parts)
+        place = np.arange(len(owner)) - (np.cumsum(parts) - parts)[owner]
+        total, parts = self.multiplicity[owner], parts[owner]
+        before, through = total * place // parts, total * (place + 1) // parts
+        points = low[owner] + (high - low)[owner] * (before + through) / (2 * total)
+        points = np.where(parts > 1, points, self.values[owner])
+        binned = self.binned if isinstance(self.binned, bool) else self.binned[owner]
+        counts = through - before
+        return Sample(points, self.mass[owner] * counts / total, counts, binned)
 
     def condense(self, width: float, increasing: Function) -> "Sample":
         """Map the sample, after merging runs that span at most `width` on the mapped scale.

@@ -14,7 +14,6 @@ AtomRule = Literal["auto", "all"] | Sequence[float]
 _LEAST_ATOM_COUNT = 5
 # Fewer ties than this share of the rows cannot sway a selector.
 _NEGLIGIBLE_SHARE = 0.03
-_POINTS_PER_STEP = 8
 _FINE_LATTICE = 4096
 _BATCH = 2**15
 
@@ -185,18 +184,11 @@ def _overtied(values: Floats, rows: Ints, step: float) -> bool:
 
 def _spread(distinct: Sample, step: float, bounds: Interval) -> Sample:
     """Share each value's observations evenly over the interval that was rounded to it."""
-    values, counts = distinct.values, distinct.multiplicity
+    values = distinct.values
     # A fine lattice is already as good as continuous.
     if len(values) > _FINE_LATTICE:
         return distinct
     halves = np.minimum(values[1:] - values[:-1], step) / 2
     low = np.maximum(values - np.append(step / 2, halves), bounds[0])
     high = np.minimum(values + np.append(halves, step / 2), bounds[1])
-
-    parts = np.minimum(counts, _POINTS_PER_STEP)
-    owner = np.arange(len(values)).repeat(parts)
-    place = np.arange(len(owner)) - (np.cumsum(parts) - parts)[owner]
-    total, parts = counts[owner], parts[owner]
-    before, through = total * place // parts, total * (place + 1) // parts
-    points = low[owner] + (high - low)[owner] * (before + through) / (2 * total)
-    return Sample(points, distinct.mass[owner] * (through - before) / total, through - before)
+    return distinct.spread(low, high)

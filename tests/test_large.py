@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from scipy import stats
 
 from pyl1kde import L1KDE, bw_yatracos, load
 from pyl1kde.estimate.finder import Finder
-from tests.helpers import count_modes, direct_sum, normal_error
+from tests.helpers import count_modes, direct_sum, l1_error, normal_error
+from validation.densities import DENSITIES
 
 N = 400_000
 CONTINUOUS = {
@@ -25,6 +27,7 @@ TIED = {
     "zero inflated": lambda r: np.r_[r.gamma(3, size=N), np.zeros(N)],
     "counts": lambda r: r.poisson(1.5, N) * 1.0,
 }
+SKEWED = [stats.lognorm(2), stats.pareto(1)]
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +65,23 @@ def test_a_bandwidth_near_the_bins_width_uses_the_rows():
     assert L1KDE(x).fit(bw=0.002).pdf(points) == pytest.approx(exact, abs=1e-4 * exact.max())
 
 
+@pytest.mark.parametrize("law", SKEWED)
+def test_bins_wider_than_the_bandwidth_give_way_to_the_rows(law):
+    x = law.rvs(10**6, random_state=0)
+    res = L1KDE(x).fit(transform=None)
+    points = np.quantile(x, np.linspace(0.01, 0.99, 20))
+    exact = direct_sum(points, x, res.bw)
+    assert res.pdf(points) == pytest.approx(exact, abs=1e-4 * exact.max())
+    assert l1_error(res, law) < 1.1 * l1_error(res.model.fit(bw="SJ"), law)
+
+
+@pytest.mark.parametrize("name", ["uniform", "marronite", "claw", "sawtooth"])
+def test_merged_points_do_not_pass_for_a_comb(name):
+    law = DENSITIES[name]
+    model = L1KDE(law.sample(150_000, np.random.default_rng(0)))
+    assert l1_error(model.fit(transform=None), law) < 1.25 * l1_error(model.fit(bw="SJ"), law)
+
+
 @pytest.mark.parametrize("name", [*TIED, "resampled"])
 def test_ties_are_not_binned_away(name):
     r = np.random.default_rng(3)
@@ -87,6 +107,13 @@ class TestDask:
         assert res.atoms == pytest.approx(reference.atoms)
         assert res.plan.ties.step == pytest.approx(reference.plan.ties.step)
         assert res.distance(reference) < 0.01
+
+    @pytest.mark.parametrize("law", SKEWED)
+    def test_groups_wider_than_the_bandwidth_are_split(self, law):
+        x = law.rvs(10**6, random_state=0)
+        res, reference = (L1KDE(rows).fit(transform=None) for rows in (da.from_array(x, 10**5), x))
+        assert res.bw == pytest.approx(reference.bw, rel=0.5)
+        assert l1_error(res, law) < 1.1 * l1_error(reference, law)
 
     def test_reads_each_chunk_once(self, tmp_path):
         def chunk(block_id=None):

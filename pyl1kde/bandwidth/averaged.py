@@ -55,7 +55,8 @@ def select(
     for _ in range(_MOST_GROWTHS):
         # The narrowest that is allowed must be a candidate.
         wide = narrow * RATIO ** max(round(log(wide / narrow, RATIO)), 4)
-        points = sample.condense(3 * narrow, increasing)
+        # Any coarser, the merged points would look like a comb to the narrowest candidates.
+        points = sample.condense(1.5 * narrow, increasing)
         if not has_limit:
             points = _without_far_tails(points, n, smoother)
         halves = _halves(points, splits, rng)
@@ -101,10 +102,10 @@ def _has_fine_detail(sample: Sample) -> bool:
         return False
     # Unequal weights on single rows would pass for clumps.
     rows = Sample(sample.values) if sample.counts is None else sample
-    ranks = rows.rank(np.arange(1, 512) / 512).clip(2, len(rows) - 3)
-    around, x = ranks[8:-8] + np.arange(-2, 2)[:, None], rows.values
+    ranks = rows.rank(np.arange(1, 256) / 256).clip(2, len(rows) - 3)
+    around, x = ranks[4:-4] + np.arange(-2, 2)[:, None], rows.values
     close = rows.mass[around].sum(axis=0) / (x[around[-1] + 1] - x[around[0]])
-    ratios = close * 32 * (x[ranks[16:]] - x[ranks[:-16]])
+    ratios = close * 32 * (x[ranks[8:]] - x[ranks[:-8]])
     # Chance alone gives about 0.15.
     return bool(np.log(ratios.clip(0.1, 10)).mean() > 0.3)
 
