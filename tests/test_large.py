@@ -10,6 +10,7 @@ from scipy import stats
 
 from pyl1kde import L1KDE, bw_yatracos, load
 from pyl1kde.estimate.finder import Finder
+from pyl1kde.sample import Sample
 from tests.helpers import count_modes, direct_sum, l1_error, normal_error
 from validation.densities import DENSITIES
 
@@ -75,11 +76,14 @@ def test_bins_wider_than_the_bandwidth_give_way_to_the_rows(law):
     assert l1_error(res, law) < 1.1 * l1_error(res.model.fit(bw="SJ"), law)
 
 
-@pytest.mark.parametrize("name", ["uniform", "marronite", "claw", "sawtooth"])
-def test_merged_points_do_not_pass_for_a_comb(name):
-    law = DENSITIES[name]
-    model = L1KDE(law.sample(150_000, np.random.default_rng(0)))
-    assert l1_error(model.fit(transform=None), law) < 1.25 * l1_error(model.fit(bw="SJ"), law)
+@pytest.mark.parametrize("name", ["triangle", "caliper", "kurtotic", "sawtooth"])
+@pytest.mark.parametrize("transform", [None, "auto"])
+def test_merged_points_do_not_sway_the_bandwidth(name, transform, monkeypatch):
+    law, levels = DENSITIES[name], np.linspace(1e-6, 1 - 1e-6, 20_000)
+    x = np.interp(np.random.default_rng(0).random(1_500_000), levels, law.ppf(levels))
+    res = L1KDE(x).fit(transform=transform)
+    monkeypatch.setattr(Sample, "condense", lambda sample, _, forward: sample.mapped(forward))
+    assert l1_error(res, law) < 1.15 * l1_error(L1KDE(x).fit(transform=transform), law)
 
 
 @pytest.mark.parametrize("name", [*TIED, "resampled"])

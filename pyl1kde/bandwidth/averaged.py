@@ -55,8 +55,8 @@ def select(
     for _ in range(_MOST_GROWTHS):
         # The narrowest that is allowed must be a candidate.
         wide = narrow * RATIO ** max(round(log(wide / narrow, RATIO)), 4)
-        # Any coarser, the merged points would look like a comb to the narrowest candidates.
-        points = sample.condense(1.5 * narrow, increasing)
+        # Any coarser, the comb of merged points would outweigh the noise of a large sample.
+        points = sample.condense(0.4 * narrow, increasing)
         if not has_limit:
             points = _without_far_tails(points, n, smoother)
         halves = _halves(points, splits, rng)
