@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyl1kde._typing import Floats, Interval, Ints
+from pyl1kde._typing import Floats, Interval
 from pyl1kde.sample import Sample
 
 _FEWEST_ROWS = 2**17
@@ -19,7 +19,7 @@ _SHIFT = 52 - _BITS
 _OCTAVES = {False: 24, True: 30}
 _LARGEST_SHARE = 2e-3
 _LEAST_TIE = 5
-_BATCH = 2**16
+_BATCH = 2**14
 
 
 def digest(values: Floats, weights: Floats | None, ends: Interval) -> Sample | None:
@@ -38,13 +38,13 @@ def digest(values: Floats, weights: Floats | None, ends: Interval) -> Sample | N
 
 
 class _Bins(NamedTuple):
-    """Each bin's rows, and its sums of the weighted offsets, the weights and their squares."""
+    """Each bin's sums of the weights and the weighted offsets; its rows; its squared weights."""
 
     centre: float
-    counts: Ints
+    mass: Floats
     offsets: Floats
-    mass: Floats | Ints
-    squares: Floats | Ints
+    counts: Floats
+    squares: Floats
 
 
 def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval) -> _Bins | None:
@@ -52,8 +52,12 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
     span, two_sided = ends[1] - ends[0], bool(centre > ends[0])
     nearest, per_side = 2.0 ** -_OCTAVES[two_sided], (_OCTAVES[two_sided] << _BITS) + 1
     first_key, size = np.float64(nearest).view(np.int64) >> _SHIFT, per_side * (1 + two_sided)
-    counts, sums = np.zeros(size, np.intp), np.zeros((1 if weights is None else 3, size))
-    mass, squares = (counts, counts) if weights is None else sums[1:]
+    # A complex number carries two of the sums, which halves the scattered additions.
+    sums, terms = (
+        np.zeros((1 if weights is None else 2, size), complex),
+        np.ones((2, _BATCH), complex),
+    )
+    mass = sums[0].real
     heaviest = 1.0 if weights is None else weights.max()
     most = _LARGEST_SHARE * (len(values) if weights is None else weights.sum() / heaviest)
     for start in range(0, len(values), _BATCH):
@@ -66,20 +70,22 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
             # Flipping the bits of the keys below the centre turns 0, 1, 2 into -1, -2, -3.
             keys ^= offsets.view(np.int64) >> 63
             keys += per_side
-        np.add.at(counts, keys, 1)
+        moments, tallies = terms[:, : len(keys)]
         if weights is not None:
             batch = weights[start : start + _BATCH] / heaviest
             offsets *= batch
-            np.add.at(mass, keys, batch)
-            np.add.at(squares, keys, batch * batch)
+            moments.real, tallies.imag = batch, batch * batch
+            np.add.at(sums[1], keys, tallies)
+        moments.imag = offsets
+        np.add.at(sums[0], keys, moments)
         # Looking ever more seldom costs next to nothing.
         if start.bit_count() <= 1 and mass.max() > most:
             return None
-        np.add.at(sums[0], keys, offsets)
-    return _Bins(centre, counts, sums[0], mass, squares) if mass.max() <= most else None
+    squares = mass if weights is None else sums[1].imag
+    return _Bins(centre, mass, sums[0].imag, sums[-1].real, squares) if mass.max() <= most else None
 
 
-def _untied(counts: Ints) -> bool:
+def _untied(counts: Floats) -> bool:
     """Whether the counts vary as those of independent draws from a density do.
 
     Rounding and repeated rows make neighbours differ too much, and an atom makes a spike.
@@ -95,7 +101,7 @@ def _untied(counts: Ints) -> bool:
 
 def _as_sample(bins: _Bins, ends: Interval) -> Sample:
     used = np.flatnonzero(bins.mass > 0)
-    mass = bins.mass[used].astype(float)
+    mass = bins.mass[used]
     centres = bins.centre + (ends[1] - ends[0]) * bins.offsets[used] / mass
     # Guessed edges and maps are placed at the extremes, so the outer bins must stand there.
     centres[[0, -1]] = ends
