@@ -78,8 +78,8 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
             np.add.at(sums[1], keys, tallies)
         moments.imag = offsets
         np.add.at(sums[0], keys, moments)
-        # Looking ever more seldom costs next to nothing.
-        if start.bit_count() <= 1 and mass.max() > most:
+        # Looking at a few bins, ever more seldom, costs next to nothing.
+        if start.bit_count() <= 1 and mass[keys[:2048]].max() > most:
             return None
     squares = mass if weights is None else sums[1].imag
     return _Bins(centre, mass, sums[0].imag, sums[-1].real, squares) if mass.max() <= most else None
