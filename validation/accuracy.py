@@ -43,6 +43,11 @@ def share_with_one_mode(n: int, rng: np.random.Generator) -> float:
     return single / 400
 
 
+def by_set_and_size(table: pd.DataFrame) -> pd.api.typing.DataFrameGroupBy:
+    known = table.index.get_level_values("density").isin(BERLINET_DEVROYE)
+    return table.groupby([np.where(known, "Berlinet-Devroye", "further"), "n"])
+
+
 def main() -> None:
     rng = np.random.default_rng(2027)
     cases = [(n, name) for n in REPLICATES for name in DENSITIES]
@@ -52,16 +57,14 @@ def main() -> None:
     table.to_csv(OUTPUT / "accuracy.csv")
     show("Mean L1 error at n = 1000", table.loc[1000])
 
-    known = table.index.get_level_values("density").isin(BERLINET_DEVROYE)
-    by_set = [np.where(known, "Berlinet-Devroye", "further"), "n"]
-    show("Geometric mean of the L1 error", table.groupby(by_set).agg(geometric_mean))
+    show("Geometric mean of the L1 error", by_set_and_size(table).agg(geometric_mean))
     worst = pd.DataFrame(
         {
             "plain / best fixed": table.plain / table["best fixed"],
             "default / SJ": table.default / table.SJ,
         }
     )
-    show("Worst ratio on any density", worst.groupby(by_set).max(), 2)
+    show("Worst ratio on any density", by_set_and_size(worst).max(), 2)
     for n in (200, 1000):
         print(f"One mode on normal samples of {n}: {share_with_one_mode(n, rng):.1%}")
 

@@ -1,0 +1,62 @@
+"""The default fit's L1 error beside that of R's estimators, each with its defaults.
+
+It needs rpy2, and R with ks, kde1d and logspline.
+"""
+
+import numpy as np
+import pandas as pd
+
+from pyl1kde import L1KDE
+from pyl1kde._typing import Floats
+from pyl1kde.progress import progress
+from pyl1kde.r import session
+from validation.accuracy import REPLICATES, by_set_and_size
+from validation.densities import DENSITIES, Density, l1_error
+from validation.report import geometric_mean, show
+
+# These are scored as exact sums, which spares them the error of their even grids.
+BANDWIDTHS = {"SJ": "function(x) stats::bw.SJ(x)", "ks": "function(x) ks::hpi(x)"}
+ESTIMATORS = {
+    "kde1d": "function(x, at) kde1d::dkde1d(at, kde1d::kde1d(x))",
+    "logspline": """function(x, at) {
+        utils::capture.output(fit <- logspline::logspline(x))
+        logspline::dlogspline(at, fit)
+    }""",
+}
+
+
+def errors(x: Floats, density: Density) -> dict[str, float]:
+    """Each estimator's error, which is NaN if it gives no answer."""
+    model, row = L1KDE(x), dict.fromkeys([*BANDWIDTHS, *ESTIMATORS], np.nan)
+    for name, source in BANDWIDTHS.items():
+        if not (reply := session.call(source, x)).error:
+            row[name] = l1_error(model.fit(bw=reply.values[0]).pdf, density)
+    for name, source in ESTIMATORS.items():
+        if not (reply := session.call(source, x, density.at_quantiles[0])).error:
+            row[name] = l1_error(lambda _, reply=reply: reply.values, density)
+    return row | {"pyl1kde": l1_error(model.fit().pdf, density)}
+
+
+def main() -> None:
+    for package in ("ks", *ESTIMATORS):
+        if error := session.call("function(name) length(loadNamespace(name))", package).error:
+            raise SystemExit(error)
+    rng = np.random.default_rng(2027)
+    cases = [(n, name, i) for n in REPLICATES for name in DENSITIES for i in range(REPLICATES[n])]
+    rows = {
+        (n, name, i): errors(DENSITIES[name].sample(n, rng), DENSITIES[name])
+        for n, name, i in progress(cases, "Peers")
+    }
+    table = pd.DataFrame(rows).T.rename_axis(["n", "density", "sample"])
+    show(
+        "Share of samples with no answer, scored as the best peer that has one", table.isna().mean()
+    )
+    best = table.drop(columns="pyl1kde").min(axis=1)
+    means = by_set_and_size(table.T.fillna(best).T.groupby(["n", "density"]).mean())
+    means = means.agg(geometric_mean)
+    means["over the best peer"] = means.pyl1kde / means.drop(columns="pyl1kde").min(axis=1)
+    show("Geometric mean of the L1 error", means)
+
+
+if __name__ == "__main__":
+    main()
