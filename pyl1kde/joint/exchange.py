@@ -1,4 +1,4 @@
-"""A joint fit as plain values, in which a matrix is flat. docs/multivariate.md lists the fields."""
+"""A joint fit as plain values, in which a matrix is flat. docs/format.md lists the fields."""
 
 from typing import Any
 

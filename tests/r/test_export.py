@@ -1,16 +1,14 @@
 """The R package's functions, in rpy2's embedded R."""
 
-import re
 from contextlib import chdir
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import pyl1kde
 import pyl1kde.r
+from tests.manual import ROOT, examples
 
-ROOT = Path(__file__).parents[2]
 X = np.random.default_rng(0).lognormal(size=20_000)
 
 
@@ -51,12 +49,12 @@ def test_exporting_again_attaches_once_and_needs_no_reticulate(r):
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("r_bridge/man/*.Rd")), ids=lambda page: page.stem)
 def test_the_help_pages_examples_run(r, page):
-    examples = page.read_text().partition("\\examples{")[2].rstrip().removesuffix("}")
-    assert r(f"capture.output(withAutoprint({{{examples}}}))")
+    code = page.read_text().partition("\\examples{")[2].rstrip().removesuffix("}")
+    assert r(f"capture.output(withAutoprint({{{code}}}))")
 
 
-def test_the_manuals_examples_run(r, tmp_path):
-    blocks = re.findall(r"```r\n(.*?)```", (ROOT / "docs" / "r.md").read_text(), re.DOTALL)
-    code = "\n".join(blocks).replace("library(pyl1kde)", "")
+@pytest.mark.parametrize("page", examples("r"))
+def test_the_manuals_examples_run(r, page, tmp_path):
+    code = examples("r")[page].replace("library(pyl1kde)", "")
     with chdir(tmp_path):
         assert r(f"capture.output(withAutoprint({{{code}}}))")
