@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 from pyl1kde.joint.view import JointView, read_levels
 from pyl1kde.presentation.plots import literal, new_axes
-from pyl1kde.presentation.view import curve_points
 
 if TYPE_CHECKING:
     from pyl1kde.joint.results import JointResults
@@ -25,7 +24,7 @@ def plot_joint(
     def draw_pair(ax: Axes, across: int, up: int) -> Any:
         if points:
             x, y = seen.points[[across, up]]
-            ax.scatter(x, y, s=6, color="0.45", alpha=min(0.6, 12 / len(x) ** 0.5), linewidths=0)
+            ax.scatter(x, y, s=6, color="0.45", alpha=seen.opacity, lw=0)
         x, y, heights, cuts = seen.contours(across, up, shares)
         ax.set(xlim=seen.limits[across], ylim=seen.limits[up])
         return ax.contour(x, y, heights, levels=cuts[::-1], **style)
@@ -41,10 +40,9 @@ def plot_joint(
     figure, axes = _pairs_grid(res.model.endog_names)
     for across, up in combinations(range(count), 2):
         contours = draw_pair(axes[up, across], across, up)
-    for margin, limits, cell in zip(seen.margins, seen.limits, axes.diagonal(), strict=True):
-        x = curve_points(margin, limits)
-        cell.plot(x, margin.pdf(x), color="C0")
-        cell.set(xlim=limits, ylim=(0, None), yticks=[])
+    for axis, cell in enumerate(axes.diagonal()):
+        cell.plot(*seen.curve(axis), color="C0")
+        cell.set(xlim=seen.limits[axis], ylim=(0, None), yticks=[])
     _legend(figure, contours, shares, loc="upper right")
     return axes
 

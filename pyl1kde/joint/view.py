@@ -11,7 +11,7 @@ from pyl1kde.inputs import as_floats, as_share
 from pyl1kde.joint.estimate.mapped import JointEstimate
 from pyl1kde.joint.fitting import carry_out_joint
 from pyl1kde.joint.kernels import get_joint_kernel, is_gaussian
-from pyl1kde.presentation.view import view
+from pyl1kde.presentation.view import curve_points, view
 
 if TYPE_CHECKING:
     from pyl1kde.joint.results import JointResults
@@ -48,6 +48,15 @@ class JointView:
         cloud = self.res.model.cloud
         levels = (np.arange(_MOST_POINTS) + 0.5) / _MOST_POINTS
         return cloud.points[:, np.unique(cloud.pick(levels))]
+
+    @property
+    def opacity(self) -> float:
+        return float(min(0.6, 12 / self.points.shape[1] ** 0.5))
+
+    def curve(self, axis: int) -> tuple[Floats, Floats]:
+        """Points along one variable, and its marginal density there."""
+        x = curve_points(self.margins[axis], self.limits[axis])
+        return x, self.margins[axis].pdf(x)
 
     def label(self, axis: int) -> str:
         """The variable's name, and how much of its mass is out of sight."""

@@ -1,13 +1,13 @@
 """Operations for R that lay out a plot, so that R has only to draw it."""
 
-from dataclasses import asdict
+from itertools import combinations
 
 import numpy as np
 
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.exchange import Plain
+from pyl1kde.joint.view import JointView, read_levels
 from pyl1kde.presentation import view
-from pyl1kde.presentation.contours import Contours
 from pyl1kde.r.fits import restore
 from pyl1kde.r.wire import whole
 from pyl1kde.results import L1KDEResults
@@ -41,7 +41,23 @@ def _layer(res: L1KDEResults, limits: Interval, band: str | None, rng: int) -> P
 
 
 def lay_out_joint(state: Plain, levels: Floats) -> Plain:
-    return asdict(Contours.of(restore(state), levels))
+    seen, shares = JointView(restore(state)), read_levels(levels)
+
+    def side(axis: int) -> Plain:
+        x, density = seen.curve(axis)
+        return {"limits": seen.limits[axis], "points": seen.points[axis], "x": x, "y": density}
+
+    def pair(across: int, up: int) -> Plain:
+        x, y, heights, cuts = seen.contours(across, up, shares)
+        return {"across": across, "up": up, "x": x, "y": y, "heights": heights, "levels": cuts}
+
+    axes = range(len(seen.limits))
+    return {
+        "shares": shares,
+        "opacity": seen.opacity,
+        "sides": list(map(side, axes)),
+        "pairs": [pair(*two) for two in combinations(axes, 2)],
+    }
 
 
 OPERATIONS = lay_out, lay_out_joint

@@ -1,4 +1,4 @@
-# Plots of joint fits. Python decides what to show, in pyl1kde/presentation/contours.py.
+# Plots of joint fits. Python decides what to show, in pyl1kde/joint/view.py.
 
 plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE,
                              legend = "topleft", col = NULL, xlab = x$data.name[1],
@@ -26,8 +26,8 @@ draw_pair <- function(pair, view, xlim = across$limits, ylim = up$limits, ...) {
     graphics::points(across$points, up$points, pch = 16, cex = 0.5, col = grey)
   }
   graphics::contour(
-    across$grid, up$grid, t(pair$heights),
-    levels = rev(pair$levels), col = view$col, lwd = 1.5, drawlabels = FALSE, add = TRUE
+    pair$x, pair$y, t(pair$heights),
+    levels = pair$levels, col = view$col, lwd = 1.5, drawlabels = FALSE, add = TRUE
   )
 }
 
@@ -52,8 +52,8 @@ draw_pairs <- function(view, names, main, legend, ...) {
     side <- view$sides[[i]]
     graphics::par(mfg = c(i, i))
     graphics::plot.default(
-      side$x, side$density,
-      type = "l", xlim = side$limits, ylim = range(0, 1.05 * side$density), xaxs = "i", yaxs = "i",
+      side$x, side$y,
+      type = "l", xlim = side$limits, ylim = range(0, 1.05 * side$y), xaxs = "i", yaxs = "i",
       axes = FALSE, frame.plot = TRUE, ann = FALSE
     )
     if (i == 1) graphics::mtext("Density", 2, line = 2.5, cex = graphics::par("cex"))
