@@ -9,7 +9,8 @@ Examples
 """
 
 from pyl1kde import adapters, transforms
-from pyl1kde.bandwidth.paper import MinimumDistance, yatracos_distances
+from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde.distances import yatracos_distances
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults

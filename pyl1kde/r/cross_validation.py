@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from pyl1kde._typing import WHOLE_LINE, Floats, Seed
 from pyl1kde.bandwidth.classical import INFLATED, select
-from pyl1kde.bandwidth.paper import yatracos_distances
 from pyl1kde.bandwidth.scale import inflation
 from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.distances import yatracos_distances
 from pyl1kde.inputs import read_sample
 from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.results import JointResults

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyl1kde._typing import Floats
-from pyl1kde.bandwidth.paper import yatracos_distances
+from pyl1kde.distances import yatracos_distances
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
 from pyl1kde.r import session

@@ -7,7 +7,8 @@ import numpy as np
 
 from pyl1kde import exchange, rules, transforms
 from pyl1kde._typing import Floats, Function
-from pyl1kde.bandwidth import paper
+from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde.distances import yatracos_distances
 from pyl1kde.exchange import Plain
 from pyl1kde.kernels import KERNELS
 from pyl1kde.r.wire import whole
@@ -61,7 +62,7 @@ def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float) -> Any
 
 
 def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Any:
-    return paper.yatracos_distances(
+    return yatracos_distances(
         np.atleast_1d(train), np.atleast_1d(holdout), bandwidths, _kernel(kernel)
     )
 
@@ -70,8 +71,8 @@ def check_selector(settings: Plain) -> None:
     _selector(settings)
 
 
-def _selector(settings: Plain) -> paper.MinimumDistance:
-    return paper.MinimumDistance(**settings | {"m": whole(settings["m"])})
+def _selector(settings: Plain) -> MinimumDistance:
+    return MinimumDistance(**settings | {"m": whole(settings["m"])})
 
 
 def make_map(family: str, parameters: Plain) -> Plain | None:

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import erf
 
 from pyl1kde.bandwidth import cells
-from pyl1kde.bandwidth.paper import yatracos_distances
+from pyl1kde.distances import yatracos_distances
 from pyl1kde.kernels import KERNELS
 from pyl1kde.sample import Sample
 from tests.bandwidth.brute_force import brute_force
