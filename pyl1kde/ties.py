@@ -1,7 +1,7 @@
 """What tied values mean: point masses, rounding, or rows that were repeated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ _LEAST_ATOM_COUNT = 5
 # Fewer ties than this share of the rows cannot sway a selector.
 _NEGLIGIBLE_SHARE = 0.03
 _FINE_LATTICE = 4096
+_END = 200
 _BATCH = 2**15
 
 
@@ -58,9 +59,9 @@ def read_ties(
     )
     binned = np.broadcast_to(sample.binned, len(sample))[starts]
 
-    rows = np.where(binned, 1, counts)
-    spikes = _spikes(rows)
-    is_atom = _atoms(values, rows, spikes, rule)
+    # A bin may hide ties as common as its own count, so an atom must stand above the bins too.
+    spikes = _spikes(counts) & ~binned
+    is_atom = _atoms(values, np.where(binned, 1, counts), spikes, rule)
     atoms = dict(zip(values[is_atom].tolist(), mass[is_atom].tolist(), strict=True))
     if is_atom.all():
         return Ties(atoms), None, None
@@ -78,16 +79,27 @@ def read_ties(
 def _untie(distinct: Sample, efficiency: float, bounds: Interval) -> tuple[float, bool, Sample]:
     """The step of any rounding, whether rows are repeated, and the stand-in for the sample."""
     values, mass, counts = distinct.values, distinct.mass, distinct.multiplicity
-    # Where bins hold much of the data, any rounding is finer than they are.
-    if (mass * distinct.binned).sum() > 0.1:
-        return 0.0, False, distinct
-    if 1 - len(values) / counts.sum() < _NEGLIGIBLE_SHARE:
-        return 0.0, False, Sample(values, mass)
-    step = _recording_step(values)
-    if not step or _overtied(values, counts, step):
-        return step, True, Sample(values, mass)
-    effective = np.maximum(np.rint(counts * efficiency), 1).astype(np.intp)
-    return step, False, _spread(Sample(values, mass, effective), step, bounds)
+    exact = np.logical_not(distinct.binned)
+    is_tied = (counts[exact] - 1).sum() >= _NEGLIGIBLE_SHARE * counts.sum()
+    step = _recording_step(values[exact]) if is_tied else 0.0
+    if step and not _overtied(values[exact], counts[exact], step):
+        return step, False, _spread(_discounted(distinct, efficiency), step, bounds)
+    if mass[exact].sum() > 0.9:
+        return step, bool(is_tied), Sample(values, mass)
+    copies = min(_copies(distinct.subset(end)) for end in (slice(_END), slice(-_END, None)))
+    return step, copies > 1.1, _discounted(distinct, 1 / copies)
+
+
+def _copies(end: Sample) -> float:
+    """How often a row is repeated, judged at an end of binned data, where single values show."""
+    exact = np.logical_not(end.binned)
+    values, counts = end.values[exact], end.multiplicity[exact]
+    return 1.0 if len(values) < 2 or _recording_step(values) else float(counts.mean())
+
+
+def _discounted(sample: Sample, efficiency: float) -> Sample:
+    counts = np.maximum(np.rint(sample.multiplicity * efficiency), 1).astype(np.intp)
+    return replace(sample, counts=counts)
 
 
 def _differs_from_last(sample: Sample) -> Mask:
@@ -185,10 +197,11 @@ def _overtied(values: Floats, rows: Ints, step: float) -> bool:
 def _spread(distinct: Sample, step: float, bounds: Interval) -> Sample:
     """Share each value's observations evenly over the interval that was rounded to it."""
     values = distinct.values
-    # A fine lattice is already as good as continuous.
-    if len(values) > _FINE_LATTICE:
+    # Where a lattice is fine, it is already as good as continuous.
+    coarse = (distinct.mass > 1 / _FINE_LATTICE) | (len(values) <= _FINE_LATTICE)
+    if not coarse.any():
         return distinct
     halves = np.minimum(values[1:] - values[:-1], step) / 2
     low = np.maximum(values - np.append(step / 2, halves), bounds[0])
     high = np.minimum(values + np.append(halves, step / 2), bounds[1])
-    return distinct.spread(low, high)
+    return distinct.spread(low, high, coarse)

@@ -93,6 +93,12 @@ def test_ties_are_not_binned_away(name):
     assert L1KDE(x).digest is None
 
 
+def test_rounding_can_be_coarse_at_the_peak_of_very_many_distinct_values():
+    law = stats.lognorm(2, scale=150)
+    x = law.rvs(N, random_state=0)
+    assert l1_error(L1KDE(x.round()).fit(), law) < 0.01
+
+
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_the_finder_agrees_with_bisection(side):
     r = np.random.default_rng(4)
@@ -111,6 +117,25 @@ class TestDask:
         assert res.atoms == pytest.approx(reference.atoms)
         assert res.plan.ties.step == pytest.approx(reference.plan.ties.step)
         assert res.distance(reference) < 0.01
+
+    @pytest.mark.parametrize(
+        ("law", "digits", "copies"),
+        [
+            (stats.norm(), 4, 1),
+            (stats.lognorm(1), 2, 1),
+            (stats.uniform(), 6, 1),
+            (stats.norm(), 15, 3),
+        ],
+    )
+    @pytest.mark.filterwarnings("ignore:Sending large graph")
+    def test_ties_that_bins_partly_hide_are_read_rightly(self, law, digits, copies):
+        x = law.rvs(3_000_000 // copies, random_state=0).round(digits).repeat(copies)
+        chunked, whole = L1KDE(da.from_array(x, 300_000)), L1KDE(x)
+        for transform in ("auto", None):
+            res, reference = chunked.fit(transform=transform), whole.fit(transform=transform)
+            assert not res.atoms
+            assert res.plan.ties.repeated == (copies > 1)
+            assert res.distance(reference) < 0.005
 
     @pytest.mark.parametrize("law", SKEWED)
     def test_groups_wider_than_the_bandwidth_are_split(self, law):
