@@ -17,8 +17,8 @@ from pyl1kde.inputs import as_positive
 from pyl1kde.kernels import Kernel, get_kernel
 from pyl1kde.sample import Sample
 
-# Distances this close are equal but for round-off.
-_TIE = 1e-6
+# Distances this close are equal but for the round-off of sums in single precision.
+_TIE = 2e-5
 
 
 @dataclass(frozen=True, kw_only=True)
