@@ -84,7 +84,7 @@ def test_ties_go_to_the_smallest_unless_asked():
     selector = MinimumDistance(a=1e-10, b=0.1, c=10, kernel="rectangular")
     x = np.r_[0.0, 1.0]
     smallest, largest = (select(x, replace(selector, ties=t))[0] for t in ("smallest", "largest"))
-    assert_allclose(smallest.distances, 1, atol=1e-5)
+    assert_allclose(smallest.distances, 1, atol=1e-6)
     assert smallest.bandwidth == smallest.candidates[0] < largest.candidates[-1]
     assert largest.bandwidth == largest.candidates[-1]
 
