@@ -53,10 +53,8 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
     nearest, per_side = 2.0 ** -_OCTAVES[two_sided], (_OCTAVES[two_sided] << _BITS) + 1
     first_key, size = np.float64(nearest).view(np.int64) >> _SHIFT, per_side * (1 + two_sided)
     # A complex number carries two of the sums, which halves the scattered additions.
-    sums, terms = (
-        np.zeros((1 if weights is None else 2, size), complex),
-        np.ones((2, _BATCH), complex),
-    )
+    sums = np.zeros((1 if weights is None else 2, size), complex)
+    terms = np.ones((2, _BATCH), complex)
     mass = sums[0].real
     heaviest = 1.0 if weights is None else weights.max()
     most = _LARGEST_SHARE * (len(values) if weights is None else weights.sum() / heaviest)

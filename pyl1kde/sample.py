@@ -132,7 +132,7 @@ class Sample:
             counts = np.maximum(np.rint(mass**2 / np.maximum(squares, 1e-300)), 1).astype(np.intp)
         return Sample(np.clip(centres, self.values[starts], self.values[ends - 1]), mass, counts)
 
-    def spread(self, low: Floats, high: Floats, chosen: Mask | bool = True) -> "Sample":
+    def spread(self, low: Floats, high: Floats, chosen: Mask) -> "Sample":
         """Share each `chosen` point's observations among a few points between its two limits."""
         parts = np.minimum(self.multiplicity, np.where(chosen, _SPREAD, 1))
         owner = np.arange(len(self)).repeat(parts)

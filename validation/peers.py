@@ -10,12 +10,13 @@ from pyl1kde import L1KDE
 from pyl1kde._typing import Floats
 from pyl1kde.progress import progress
 from pyl1kde.r import session
+from pyl1kde.r.references import SELECTORS
 from validation.accuracy import REPLICATES, by_set_and_size
 from validation.densities import DENSITIES, Density, l1_error
 from validation.report import geometric_mean, show
 
 # These are scored as exact sums, which spares them the error of their even grids.
-BANDWIDTHS = {"SJ": "function(x) stats::bw.SJ(x)", "ks": "function(x) ks::hpi(x)"}
+BANDWIDTHS = {"SJ": SELECTORS["SJ-ste"].default, "ks": SELECTORS["hpi"].default}
 ESTIMATORS = {
     "kde1d": "function(x, at) kde1d::dkde1d(at, kde1d::kde1d(x))",
     "logspline": """function(x, at) {
