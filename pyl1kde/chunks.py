@@ -27,14 +27,21 @@ def is_chunked(data: object) -> bool:
     return hasattr(data, "to_delayed")
 
 
+def not_one_column(name: str) -> ValueError:
+    return ValueError(
+        f"{name} from Dask must be one column of an array or frame; choose one, or for a joint "
+        "fit bring the rows, or a random sample of them, into memory with .compute()"
+    )
+
+
 def read_chunked(data: Any, weights: Any, missing: str, name: str) -> tuple[Sample, int]:
     """Reduce a Dask array or column to a sample, and count the rows dropped as missing."""
     from dask.delayed import delayed
 
-    if data.ndim != 1:
-        raise ValueError(
-            f"{name} from Dask must be one array or column; got {data.ndim} dimensions"
-        )
+    if getattr(data, "shape", ())[1:] == (1,):
+        data = getattr(data, "iloc", data)[:, 0]
+    if getattr(data, "ndim", None) != 1:
+        raise not_one_column(name)
     if weights is not None:
         raise ValueError("weights cannot be used with Dask data; compute both into memory first")
     complete_rows(np.empty(0), None, missing, name)

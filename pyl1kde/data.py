@@ -10,18 +10,42 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import Floats
 from pyl1kde.chunks import is_chunked, read_chunked
 from pyl1kde.digest import digest
-from pyl1kde.inputs import as_column, as_weights, checked_range, complete_rows, is_pandas
+from pyl1kde.frames import as_pandas, is_frame, is_pandas
+from pyl1kde.inputs import as_column, as_weights, checked_range, complete_rows
 from pyl1kde.options import read_bounds
 from pyl1kde.queries import labelled
 from pyl1kde.sample import Sample, with_positive_weight
 
 if TYPE_CHECKING:
-    from pyl1kde.formulas import Terms
+    from pyl1kde.terms import Terms
+
+UNNAMED = "y"
 
 
 def read_only(array: Floats) -> Floats:
     array.flags.writeable = False
     return array
+
+
+def row_labels(data: Any) -> Any:
+    return data.index if is_pandas(data) else None
+
+
+def scaled_by_weight(terms: Any, weights: Floats | None) -> Any:
+    """Each row's term times its weight, with the positive weights scaled to a mean of 1."""
+    if weights is None:
+        return terms
+    relative = weights / weights.max()
+    # A row of no weight may have a term of -inf.
+    terms[relative == 0] = 0
+    return terms * relative * (np.count_nonzero(weights) / relative.sum())
+
+
+def absent_columns(name: str, wanted: list[str], frame: Any) -> ValueError:
+    return ValueError(
+        f"{name} must have the columns {wanted}; got {list(frame.columns)}. Or pass the values "
+        "themselves, as a fit that was loaded without its formula needs"
+    )
 
 
 class Data:
@@ -56,11 +80,13 @@ class Data:
         bounds: tuple[float | None, float | None] | None = None,
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
-        self.endog_names, self.row_labels = _labels(endog)
+        self.row_labels = row_labels(endog)
         if is_chunked(endog):
             self.hold(*read_chunked(endog, weights, missing, "endog"), bounds)
+            self.endog_names = _name(endog)
             return
-        values = as_column(endog, "endog")
+        column = as_pandas(endog, "endog")
+        values, self.endog_names = as_column(column, "endog"), _name(column)
         checked = as_weights(weights, endog, len(values))
         keep = complete_rows(values, checked, missing, "endog")
 
@@ -99,25 +125,26 @@ class Data:
             raise ValueError("exog must be given, since data from Dask are not kept")
         if exog is None:
             return self.endog if self.row_labels is None else labelled(self.endog, self.row_labels)
-        if not isinstance(exog, Mapping) and not (is_pandas(exog) and exog.ndim == 2):
+        table = as_pandas(exog, "exog")
+        if not (isinstance(table, Mapping) or is_frame(table)):
             return exog
         import pandas as pd
 
-        frame = pd.DataFrame(exog)
-        if self.endog_names in frame.columns:
-            return frame[self.endog_names]
+        frame = pd.DataFrame(table).rename(columns=str)
         if self.terms is not None:
-            return self.terms.evaluate(frame, {})
-        if frame.shape[1] > 1:
-            raise ValueError(f"exog has no column {self.endog_names!r}; got {list(frame.columns)}")
-        return frame
+            frame = self.terms.evaluate(frame)
+        if self.endog_names in frame.columns:
+            column = frame[self.endog_names]
+        elif self.endog_names == UNNAMED and frame.shape[1] == 1:
+            column = frame.iloc[:, 0]
+        else:
+            raise absent_columns("exog", [self.endog_names], frame)
+        return column if table is exog else column.to_numpy()
 
 
-def _labels(endog: Any) -> tuple[str, Any]:
-    if is_chunked(endog):
-        # A Dask array's name is an internal key, but a Dask column's is the user's.
-        return str(endog.name or "y") if hasattr(endog, "to_frame") else "y", None
-    if not is_pandas(endog):
-        return "y", None
-    name = endog.name if endog.ndim == 1 else endog.columns[0]
-    return "y" if name is None else str(name), endog.index
+def _name(column: Any) -> str:
+    """The name of a column or one-column frame, from pandas or Dask. An array has none."""
+    if not hasattr(column, "iloc"):
+        return UNNAMED
+    name = column.name if column.ndim == 1 else column.columns[0]
+    return UNNAMED if name is None else str(name)

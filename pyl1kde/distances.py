@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats
 from pyl1kde.bandwidth.cells import line_distances
-from pyl1kde.inputs import as_column, as_floats, is_pandas
+from pyl1kde.frames import as_pandas, is_pandas
+from pyl1kde.inputs import as_column, as_floats
 from pyl1kde.joint.bandwidth.distances import matrix_distances
 from pyl1kde.joint.inputs import as_cloud, as_matrices, check_shape, has_several_columns
 from pyl1kde.joint.kernels import get_joint_kernel
@@ -80,6 +81,7 @@ def yatracos_distances(
 
 
 def _for_several(train: Any, holdout: Any, bandwidths: Any, kernel: str) -> tuple[Floats, Floats]:
+    train, holdout = as_pandas(train, "train"), as_pandas(holdout, "holdout")
     rows = as_floats(train, "train")
     check_shape(rows.shape, "train")
     d = rows.shape[1]

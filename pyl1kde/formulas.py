@@ -8,59 +8,11 @@ from typing import Any
 import formulaic
 import numpy as np
 import pandas as pd
+from formulaic.parser.types import Term
 
-from pyl1kde.inputs import as_weights
-
-
-@dataclass(frozen=True)
-class Terms:
-    """The terms of one side of a formula: a column's name, or an expression ready to reuse."""
-
-    terms: dict[str, Any]
-
-    @classmethod
-    def learn(cls, side: Any, data: pd.DataFrame, context: Mapping[str, Any]) -> "Terms":
-        terms: dict[str, Any] = {}
-        for term in side:
-            text = term.factors[0].expr
-            if len(term.factors) > 1:
-                raise ValueError(f"formula cannot hold the interaction {term}; join terms with +")
-            # Groups are categories whatever their type, so C() adds nothing.
-            name = re.sub(r"^C\((\w+)\)$", r"\1", text)
-            if name in data.columns:
-                terms[name] = None
-            elif text != "1":
-                terms[text] = _expression(term, data, context)
-        return cls(terms)
-
-    def evaluate(self, data: pd.DataFrame, context: Mapping[str, Any]) -> pd.DataFrame:
-        try:
-            columns = {
-                name: data[name].array
-                if spec is None
-                else spec.get_model_matrix(data, context=context).to_numpy()[:, 0]
-                for name, spec in self.terms.items()
-            }
-        except (KeyError, formulaic.errors.FormulaicError) as error:
-            raise ValueError(
-                f"{list(self.terms)} cannot be evaluated on the columns {list(data.columns)}; "
-                "pass the values themselves"
-            ) from error
-        return pd.DataFrame(columns, index=data.index)
-
-
-def _expression(term: Any, data: pd.DataFrame, context: Mapping[str, Any]) -> Any:
-    try:
-        matrix = formulaic.Formula([term]).get_model_matrix(
-            data, context=context, na_action="ignore"
-        )
-    except formulaic.errors.FormulaicError as error:
-        raise ValueError(
-            f"formula term {term} cannot be evaluated on the columns {list(data.columns)}: {error}"
-        ) from None
-    if matrix.shape[1] != 1:
-        raise TypeError(f"formula term {term} must give one column of numbers")
-    return matrix.model_spec
+from pyl1kde.frames import as_pandas
+from pyl1kde.inputs import as_weights, check_index
+from pyl1kde.terms import Expression, Terms, names_in
 
 
 @dataclass(frozen=True)
@@ -79,25 +31,74 @@ def evaluate(
     """Read the formula's columns and the weights from the rows in `subset`."""
     if not isinstance(formula, str):
         raise TypeError(f'formula must be text such as "~ income"; got {formula!r}')
+    data = as_pandas(data, "data")
     if not isinstance(data, pd.DataFrame | Mapping):
         raise TypeError(f"data must be a DataFrame or a dict of columns; got {type(data).__name__}")
     frame = pd.DataFrame(data)
+    variables, by = _parse(formula)
+    frame = frame.assign(**_callers_columns(variables | by, frame, context))
     weights = _weights(weights, frame)
     if subset is not None:
-        rows = pd.Series(np.arange(len(frame)), frame.index).loc[subset].to_numpy()
+        places = pd.Series(np.arange(len(frame)), frame.index)
+        rows = places.loc[as_pandas(subset, "subset")].to_numpy()
         frame, weights = frame.iloc[rows], None if weights is None else weights.iloc[rows]
+    terms = _learn(variables, frame, context)
+    groups = _learn(by, frame, context).evaluate(frame) if by else None
+    return Columns(terms, terms.evaluate(frame), groups, weights)
+
+
+def _parse(formula: str) -> tuple[dict[str, bool], dict[str, bool]]:
+    """The text of each variable and of each grouping term, and whether it is code."""
     try:
         parsed = formulaic.Formula(formula)
     except (formulaic.errors.FormulaicError, SyntaxError) as error:
         raise ValueError(f"formula {formula!r} cannot be parsed: {error}") from None
-
-    two_sided = hasattr(parsed, "lhs")
-    terms = Terms.learn(parsed.lhs if two_sided else parsed, frame, context)
-    if not terms.terms:
+    variables, by = map(_side, (parsed.lhs, parsed.rhs) if hasattr(parsed, "lhs") else (parsed, []))
+    if not variables:
         raise ValueError(f'formula must name a variable, as in "~ income"; got {formula!r}')
-    by = Terms.learn(parsed.rhs if two_sided else [], frame, context)
-    groups = by.evaluate(frame, context) if by.terms else None
-    return Columns(terms, terms.evaluate(frame, context), groups, weights)
+    return variables, by
+
+
+def _side(terms: Any) -> dict[str, bool]:
+    side = {}
+    for term in terms:
+        if not isinstance(term, Term):
+            raise ValueError('formula cannot hold |; join terms with +, as in "x ~ g + k"')
+        if len(term.factors) > 1:
+            raise ValueError(f"formula cannot hold the interaction {term}; join terms with +")
+        (factor,) = term.factors
+        # Groups are categories whatever their type, so a bare C() adds nothing.
+        if bare := re.fullmatch(r"C\((\w+)\)", factor.expr):
+            side[bare[1]] = False
+        elif factor.expr != "1":
+            side[factor.expr] = factor.eval_method.value == "python"
+    return side
+
+
+def _callers_columns(
+    terms: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The caller's arrays that the terms name and that have a value for each row."""
+    names = {name for text, code in terms.items() for name in (names_in(text) if code else [text])}
+    columns = {
+        name: context[name]
+        for name in names - set(frame)
+        if getattr(context.get(name), "shape", None) == (len(frame),)
+    }
+    for name, column in columns.items():
+        check_index(column, frame, name)
+    return columns
+
+
+def _learn(side: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any]) -> Terms:
+    expressions: dict[str, Expression | None] = {}
+    for text, is_code in side.items():
+        if not is_code and text not in frame.columns:
+            raise ValueError(f"formula names {text!r}, but the columns are {list(frame.columns)}")
+        expressions[text] = (
+            None if text in frame.columns else Expression.learn(text, frame, context)
+        )
+    return Terms(expressions)
 
 
 def _weights(weights: Any, frame: pd.DataFrame) -> Any:

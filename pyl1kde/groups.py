@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from pyl1kde._typing import Seed
+from pyl1kde.inputs import as_count
 from pyl1kde.options import read_rng
 from pyl1kde.results import L1KDEResults
 
@@ -14,6 +16,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from pyl1kde.tables import TextSummary
+
+MAX_PAIRS = 5_000
+MAX_PERMUTATIONS_IN_ALL = 10_000_000
 
 
 class GroupWarning(UserWarning):
@@ -66,6 +71,16 @@ class GroupedResults(Mapping[Hashable, L1KDEResults]):
         """A frame with `L1KDEResults.compare` for each pair. The p-values are not adjusted."""
         import pandas as pd
 
+        if (pairs := comb(len(self), 2)) > MAX_PAIRS:
+            raise ValueError(
+                f"{len(self):,} groups make {pairs:,} pairs, and the limit is {MAX_PAIRS:,}; "
+                "compare the pairs that matter one by one"
+            )
+        if pairs * as_count(permutations, "permutations", 1) > MAX_PERMUTATIONS_IN_ALL:
+            raise ValueError(
+                f"permutations must be at most {MAX_PERMUTATIONS_IN_ALL:,} over all {pairs:,} "
+                f"pair(s); got {permutations:,} for each"
+            )
         generator = read_rng(rng)
         rows = [
             (one, other, *self[one].compare(self[other], permutations=permutations, rng=generator))

@@ -1,12 +1,12 @@
 """Checks at the public edge: users' containers in, clean float arrays out."""
 
-import sys
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from pyl1kde._typing import Floats, Interval, Mask
+from pyl1kde.frames import as_pandas, is_frame, is_pandas
 from pyl1kde.sample import Sample, with_positive_weight
 
 _ADVICE = {
@@ -18,18 +18,13 @@ _ADVICE = {
 _TEXT = ("text or other objects", "convert them first, for example with pd.to_numeric(x)")
 
 
-def is_pandas(data: object) -> bool:
-    """Whether `data` is a Series or a DataFrame. Asking does not import pandas."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(data, pandas.Series | pandas.DataFrame)
-
-
 def as_floats(data: Any, name: str) -> Floats:
     """Read real numbers of any shape as float64, with NaN for every kind of missing value.
 
     The result may share memory with `data`.
     """
-    if is_pandas(data) and data.ndim == 2 and data.shape[1]:
+    data = as_pandas(data, name)
+    if is_frame(data) and data.shape[1]:
         return np.column_stack([as_floats(column, name) for _, column in data.items()])
     if str(getattr(data, "dtype", "")) == "category":
         raise TypeError(
@@ -92,11 +87,20 @@ def as_share(value: Any, name: str) -> float:
     return float(value)
 
 
-def as_count(value: Any, name: str, least: int) -> int:
+def as_count(value: Any, name: str, least: int, most: float = np.inf) -> int:
     """Read one whole number."""
     if not (isinstance(value, Integral) and int(value) >= least):
         raise ValueError(f"{name} must be a whole number of at least {least}; got {value!r}")
+    if int(value) > most:
+        raise ValueError(f"{name} must be at most {most:,}; got {value!r}")
     return int(value)
+
+
+def check_index(column: Any, data: Any, name: str) -> None:
+    if is_pandas(column) and is_pandas(data) and not column.index.equals(data.index):
+        raise ValueError(
+            f"{name} has another index than the data; align it with {name}.reindex(data.index)"
+        )
 
 
 def as_weights(weights: Any, data: Any, rows: int) -> Floats | None:
@@ -106,10 +110,7 @@ def as_weights(weights: Any, data: Any, rows: int) -> Floats | None:
     values = as_column(weights, "weights")
     if len(values) != rows:
         raise ValueError(f"weights must have one value per row ({rows}); got {len(values)}")
-    if is_pandas(weights) and is_pandas(data) and not weights.index.equals(data.index):
-        raise ValueError(
-            "weights has another index than the data; align it with weights.reindex(data.index)"
-        )
+    check_index(weights, data, "weights")
     if wrong := np.count_nonzero(values < 0):
         raise ValueError(f"weights must not be negative; got {wrong} negative")
     if wrong := np.count_nonzero(np.isinf(values)):

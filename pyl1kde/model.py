@@ -29,8 +29,8 @@ class L1KDE(Data):
     Parameters
     ----------
     endog : array_like
-        The observations. They are copied, and pandas labels are kept. A table of several columns
-        makes a `JointL1KDE` instead. A Dask array or column is read once, and not kept.
+        The observations. They are copied, and names and pandas labels are kept. A table of several
+        columns makes a `JointL1KDE` instead. A Dask array or column is read once, and not kept.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
     bounds : (float or None, float or None), optional
@@ -70,7 +70,7 @@ class L1KDE(Data):
         formula : str
             The formula. Like any formula it can run code, so it must be trusted.
         data : DataFrame
-            The columns that it names.
+            The columns that it names, from pandas, Polars or Arrow, or as a dict.
         subset : array_like, optional
             A mask, or the labels of the rows to use.
         weights : array_like or str, optional
@@ -194,6 +194,7 @@ class GroupedL1KDE:
             try:
                 part = None if weights is None else weights.iloc[rows]
                 self.models[group] = L1KDE(endog.iloc[rows], weights=part, bounds=bounds)
+                self.models[group].terms = columns.terms
             except ValueError as error:
                 self.failures[group] = str(error)
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from pyl1kde._typing import Floats, Function
-from pyl1kde.inputs import as_column, as_floats, is_pandas
+from pyl1kde.frames import is_pandas
+from pyl1kde.inputs import as_column, as_floats
 
 # Temporaries of this length stay in the processor's cache.
 _BATCH = 2**14

@@ -14,11 +14,11 @@ from pyl1kde.answers.bands import Bands
 from pyl1kde.answers.distance import l1_distance, permutation_pvalue
 from pyl1kde.answers.fitted_q import pilot_estimate, q_before_and_after
 from pyl1kde.bandwidth.selection import Selection
-from pyl1kde.data import Data, read_only
+from pyl1kde.data import UNNAMED, Data, read_only, row_labels, scaled_by_weight
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.grid import support_grid
 from pyl1kde.fitting import Plan
-from pyl1kde.inputs import as_column, as_count, as_share, is_pandas
+from pyl1kde.inputs import as_column, as_count, as_share
 from pyl1kde.options import read_rng
 from pyl1kde.prediction import Prediction
 from pyl1kde.queries import at_points, at_probabilities, draw, frame, labelled
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
     from pyl1kde.r import Agreement
     from pyl1kde.tables import TextSummary
+
+MAX_RESAMPLES = 100_000
+MAX_PERMUTATIONS = 1_000_000
 
 
 class Comparison(NamedTuple):
@@ -106,10 +109,11 @@ class L1KDEResults:
 
     @property
     def params(self) -> Any:
-        """The bandwidth, then the map's parameters: a Series if the data came from pandas."""
+        """The bandwidth, then the map's parameters: a Series if the data had a name or labels."""
         named = {"bw": self.bw} | self.plan.transform.parameters
         values = np.array(list(named.values()))
-        return values if self.model.row_labels is None else labelled(values, list(named))
+        is_bare = self.model.row_labels is None and self.model.endog_names == UNNAMED
+        return values if is_bare else labelled(values, list(named))
 
     @cached_property
     def llf(self) -> float:
@@ -164,8 +168,27 @@ class L1KDEResults:
     evaluate = pdf
 
     def logpdf(self, x: ArrayLike) -> Any:
-        """The logarithm of `pdf`, which stays finite where that underflows."""
+        """The logarithm of `pdf`, finite where that underflows. To score rows, see `loglikeobs`."""
         return at_points(self.distribution.logpdf, x)
+
+    def pmf(self, x: ArrayLike) -> Any:
+        """The probability of exactly `x`: an atom's mass, and 0 elsewhere."""
+        return at_points(self.distribution.pmf, x)
+
+    def loglikeobs(self, exog: Any = None) -> Any:
+        """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
+
+        Rows are given as for `predict`. With none, the result is the terms of `llf`, so it sums to
+        that, and each is multiplied by its row's weight if there are weights.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> np.exp(L1KDE([0, 0, 0, 1]).fit(atoms="all").loglikeobs([0, 1, 2]))
+        array([0.75, 0.25, 0.  ])
+        """
+        terms = at_points(self.distribution.log_likelihoods, self.model.points(exog), "exog")
+        return scaled_by_weight(terms, self.model.weights if exog is None else None)
 
     def cdf(self, x: ArrayLike) -> Any:
         """The probability of a value of at most `x`."""
@@ -192,15 +215,16 @@ class L1KDEResults:
     ) -> Prediction:
         """`predict`, with bootstrap bands in the result's ``summary_frame()``.
 
-        The bands hold the map and bandwidth fixed, and so leave out smoothing bias.
+        The bands hold the map and bandwidth fixed, and so leave out smoothing bias. There may be
+        20 to 100,000 `resamples`.
         """
         if self.distribution.continuous is None:
             raise ValueError("the data are discrete, so there is no density to put bands on")
         points = self.model.points(exog)
         x = as_column(points if np.ndim(points) else [points], "exog").copy()
-        count = as_count(resamples, "resamples", 20)
+        count = as_count(resamples, "resamples", 20, MAX_RESAMPLES)
         bands = Bands.resample(self.model.sample, self.plan, count, read_rng(rng))
-        return Prediction(x, self.pdf(x), points.index if is_pandas(points) else None, bands)
+        return Prediction(x, self.pdf(x), row_labels(points), bands)
 
     def modes(self, *, least_excess: float = 0.005) -> Any:
         """A frame of the density's modes, each with its mass and the valleys that bound it.
@@ -229,7 +253,7 @@ class L1KDEResults:
         """The distance to another fit, and a permutation test that the samples share a source."""
         distance = self.distance(other)
         samples = self.model.sample, other.model.sample
-        count = as_count(permutations, "permutations", 1)
+        count = as_count(permutations, "permutations", 1, MAX_PERMUTATIONS)
         return Comparison(distance, distance / 2, permutation_pvalue(samples, count, read_rng(rng)))
 
     def summary(self, yname: str | None = None, *, title: str | None = None) -> "TextSummary":

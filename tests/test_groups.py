@@ -52,3 +52,10 @@ def test_tiny_groups():
 def test_a_bad_option_is_an_error_and_not_a_warning():
     with pytest.raises(ValueError, match="kernel must be"):
         L1KDE.from_formula("income ~ region", FRAME).fit(kernel="gau")
+
+
+@pytest.mark.parametrize(("groups", "message"), [(101, "5,050 pairs"), (50, "over all 1,225")])
+def test_too_many_comparisons_are_refused(groups, message):
+    fits = L1KDE.from_formula("income ~ g", FRAME.assign(g=np.arange(450) % groups)).fit(bw=1.0)
+    with pytest.raises(ValueError, match=message):
+        fits.compare(permutations=9999)

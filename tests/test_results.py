@@ -56,26 +56,6 @@ def test_a_result_cannot_be_changed():
             array[0] = 1
 
 
-def test_formulas():
-    def halve(x):
-        return x / 2
-
-    frame = FRAME.assign(income=FRAME.income.mask(FRAME.index < 9))
-    res = L1KDE.from_formula("~ np.log(income)", frame, frame.index < 405, weights="w").fit()
-    rows = FRAME.iloc[2:200]
-    assert res.density.tolist() == L1KDE(np.log(rows.income), weights=rows.w).fit().density.tolist()
-    assert res.predict(FRAME[:3]).tolist() == res.pdf(np.log(X[:3])).tolist()
-    assert L1KDE.from_formula("income ~ 1", FRAME).endog.tolist() == X.tolist()
-    assert L1KDE.from_formula("~ halve(income)", FRAME).endog.tolist() == (X / 2).tolist()
-    assert L1KDE.from_formula("~ `a b`", {"a b": X}).endog_names == "a b"
-
-
-@pytest.mark.parametrize("formula", ["~ wage", "~ 1", "~ (", "~ income:w"])
-def test_bad_formulas(formula):
-    with pytest.raises(ValueError, match="formula"):
-        L1KDE.from_formula(formula, FRAME)
-
-
 def test_only_the_ratios_of_weights_matter_and_zero_drops_a_row():
     weights = np.random.default_rng(1).exponential(size=300)
     res = L1KDE(X, weights=weights).fit()
@@ -174,3 +154,31 @@ def test_a_fit_loads_only_numpy():
         "print([m for m in ('scipy', 'pandas', 'statsmodels', 'matplotlib') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("weights", [None, np.r_[0, np.linspace(1, 3, 399)]])
+def test_loglikeobs_scores_atoms_by_their_mass_and_sums_to_llf(weights):
+    x = pd.Series(np.r_[-1, X[1:], np.zeros(100)], index=np.arange(400) + 7)
+    res = L1KDE(x, weights=weights).fit()
+    assert res.loglikeobs().index.equals(x.index)
+    assert res.loglikeobs().sum() == pytest.approx(res.llf)
+    assert res.loglikeobs([0, 2]) == pytest.approx([np.log(res.atoms[0]), res.logpdf(2)])
+    assert res.loglikeobs(x).max() == res.loglikeobs(0.0)
+
+    joint = L1KDE(np.c_[x, np.sqrt(np.arange(400))], weights=weights).fit()
+    assert joint.loglikeobs().sum() == pytest.approx(joint.llf)
+    assert joint.loglikeobs([[1, 9]]) == joint.logpdf([1, 9])
+
+
+def test_pmf():
+    res = L1KDE([0, 0, 0, 1]).fit(atoms="all")
+    np.testing.assert_array_equal(res.pmf([0, 1, 0.5, -np.inf, np.nan]), [0.75, 0.25, 0, 0, np.nan])
+    assert L1KDE(X).fit().pmf(X[0]) == 0
+
+
+def test_absurd_work_is_refused():
+    res = L1KDE(X).fit()
+    with pytest.raises(ValueError, match="resamples must be at most 100,000"):
+        res.get_prediction([1], resamples=10**8)
+    with pytest.raises(ValueError, match="permutations must be at most 1,000,000"):
+        res.compare(res, permutations=10**9)

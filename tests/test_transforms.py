@@ -130,3 +130,20 @@ def test_a_map_that_does_not_suit_the_data(transform, message):
 def test_bad_parameters(make):
     with pytest.raises(ValueError, match="got"):
         make()
+
+
+@pytest.mark.parametrize(
+    "transform",
+    [
+        t.Extended(t.BoxCox(0), upper=5),
+        t.Extended(t.BoxCox(0.5), upper=5),
+        t.Extended(t.ShiftedPower(0), lower=-1, upper=5),
+        t.Extended(t.Logit(0, 1000), lower=0.5),
+    ],
+)
+def test_a_map_extended_on_one_side_ends_on_the_other(transform):
+    x = np.random.default_rng(0).lognormal(size=500)
+    res = L1KDE(x).fit(transform=transform)
+    assert res.cdf(1.0) == pytest.approx(0.5, abs=0.06)
+    assert res.ppf(res.cdf(x[:20])) == pytest.approx(x[:20])
+    assert np.isfinite(transform.domain).sum() == 1

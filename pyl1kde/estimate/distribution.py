@@ -56,6 +56,11 @@ class Distribution:
         values[at_atom] = np.log(self.masses[self.places.searchsorted(x[at_atom])])
         return values
 
+    def pmf(self, x: Floats) -> Floats:
+        values, at_atom = 0 * np.abs(np.sign(x)), np.isin(x, self.places)
+        values[at_atom] = self.masses[self.places.searchsorted(x[at_atom])]
+        return values
+
     def cdf(self, x: Floats) -> Floats:
         smooth = 0 * np.sign(x) if self.continuous is None else self.continuous.cdf(x)
         if not self.atoms:

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats, Ints
-from pyl1kde.data import read_only
-from pyl1kde.inputs import as_floats, as_weights, complete_rows, is_pandas, read_sample
+from pyl1kde.chunks import is_chunked, not_one_column
+from pyl1kde.data import UNNAMED, absent_columns, read_only, row_labels
+from pyl1kde.frames import as_pandas, is_frame, is_pandas
+from pyl1kde.inputs import as_floats, as_weights, complete_rows, read_sample
 from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.inputs import check_shape
 from pyl1kde.options import read_bounds
 
 if TYPE_CHECKING:
-    from pyl1kde.formulas import Terms
+    from pyl1kde.terms import Terms
 
 
 @contextmanager
@@ -59,7 +61,9 @@ class JointData:
         bounds: Any = None,
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
-        table: Any = endog if hasattr(endog, "shape") else as_floats(endog, "endog")
+        if is_chunked(endog):
+            raise not_one_column("endog")
+        table = as_pandas(endog, "endog") if hasattr(endog, "shape") else as_floats(endog, "endog")
         check_shape(table.shape, "endog")
         self.endog_names = _names(table)
         values = self._read(table, "endog")
@@ -69,7 +73,7 @@ class JointData:
 
         self.endog = read_only(values[rows].copy())
         self.weights = None if checked is None else read_only(checked[rows].copy())
-        self.row_labels = table.index[rows] if is_pandas(table) else None
+        self.row_labels = row_labels(endog)[rows] if is_pandas(endog) else None
         self.n_dropped = len(values) - len(self.endog)
         self.cloud = _canonical(self.endog, self.weights)
         pairs = self.by_column(bounds, "bounds", None, shared=_is_one_pair(bounds))
@@ -110,7 +114,8 @@ class JointData:
 
     def points(self, exog: Any, name: str) -> Floats:
         """Read points as (..., d). A frame or a dict gives the variables by name or formula."""
-        if isinstance(exog, Mapping) or (is_pandas(exog) and exog.ndim == 2):
+        exog = as_pandas(exog, name)
+        if isinstance(exog, Mapping) or is_frame(exog):
             return self._read(self._select(exog, name), name)
         if is_pandas(exog) and set(self.endog_names) <= set(exog.index):
             exog = exog[self.endog_names]
@@ -132,12 +137,10 @@ class JointData:
         if set(self.endog_names) <= set(frame.columns):
             return frame[self.endog_names]
         if self.terms is not None:
-            return self.terms.evaluate(frame, {})
-        if self.row_labels is None and frame.shape[1] == len(self.endog_names):
+            return self.terms.evaluate(frame)
+        if self.endog_names == _default_names(frame.shape[1]):
             return frame
-        raise ValueError(
-            f"{name} must have the columns {self.endog_names}; got {list(frame.columns)}"
-        )
+        raise absent_columns(name, self.endog_names, frame)
 
     def _read(self, table: Any, name: str) -> Floats:
         if not is_pandas(table):
@@ -165,9 +168,13 @@ class JointData:
             )
 
 
+def _default_names(count: int) -> list[str]:
+    return [f"{UNNAMED}{place + 1}" for place in range(count)]
+
+
 def _names(table: Any) -> list[str]:
     if not is_pandas(table):
-        return [f"y{place + 1}" for place in range(table.shape[1])]
+        return _default_names(table.shape[1])
     names = list(map(str, table.columns))
     if len(set(names)) < len(names):
         raise ValueError(f"endog must have distinct column names; got {names}")

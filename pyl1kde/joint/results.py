@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.data import Data, read_only
-from pyl1kde.inputs import as_share, is_pandas
+from pyl1kde.data import Data, read_only, scaled_by_weight
+from pyl1kde.frames import is_pandas
+from pyl1kde.inputs import as_share
 from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.data import JointData
 from pyl1kde.joint.estimate.mapped import JointEstimate
@@ -128,6 +129,13 @@ class JointResults:
         values, labels = self.pdf(self.model.endog), self.model.row_labels
         return values if labels is None else labelled(values, labels)
 
+    def loglikeobs(self, exog: Any = None) -> Any:
+        """The log density at new points or, times the weights, at the data: the terms of `llf`."""
+        if exog is not None:
+            return self.logpdf(exog)
+        values = scaled_by_weight(self.logpdf(self.model.endog), self.model.weights)
+        return values if self.model.row_labels is None else labelled(values, self.model.row_labels)
+
     @np.errstate(all="ignore")
     def rvs(self, size: int | tuple[int, ...] | None = None, rng: Seed = None) -> Floats:
         """Random draws, with the variables along the last axis: one point if `size` is None."""
@@ -147,6 +155,7 @@ class JointResults:
         data = Data(model.endog[:, axis], weights=model.weights, bounds=(low, high))
         data.endog_names, data.row_labels = model.endog_names[axis], model.row_labels
         data.n_dropped = model.n_dropped
+        data.terms = model.terms and model.terms.only(data.endog_names)
         return L1KDEResults(data, *marginal(model, self.plan, self.estimate, axis))
 
     @np.errstate(all="ignore")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyl1kde._typing import Floats, Function
-from pyl1kde.inputs import is_pandas
+from pyl1kde.frames import is_pandas
 
 # Messages should name things as an R user wrote them.
 _IN_R = {

@@ -131,7 +131,7 @@ class Extended(_Wrapper):
     """A map continued along its tangents below `lower` and above `upper`.
 
     This takes a map whose origin was guessed from the data to the whole line, so that the guess
-    is neither a pole nor a hard zero of the density.
+    is neither a pole nor a hard zero of the density. A side with no joint ends where `base` does.
     """
 
     base: Transform
@@ -144,7 +144,12 @@ class Extended(_Wrapper):
         joints = np.array([self.lower, self.upper])
         with np.errstate(all="ignore"):
             slopes = np.where(np.isfinite(joints), np.exp(self.base.log_slope(joints)), 0)
-            return self.base.forward(joints), slopes
+            return self.base.forward(joints.clip(*self.base.domain)), slopes
+
+    @property
+    def domain(self) -> Interval:
+        low, high = self.base.domain
+        return low if self.lower < low else -np.inf, high if self.upper > high else np.inf
 
     def _within(self, x: Floats) -> Floats:
         return np.minimum(np.maximum(x, self.lower), self.upper)
