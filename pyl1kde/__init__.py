@@ -11,11 +11,14 @@ Examples
 from pyl1kde import adapters, transforms
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
+from pyl1kde.files import load
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
 from pyl1kde.kernels import KERNELS
 from pyl1kde.model import L1KDE
+from pyl1kde.pickles import _unpickle as _unpickle
+from pyl1kde.pickles import load_pickle
 from pyl1kde.results import L1KDEResults
 from pyl1kde.rules import (
     BandwidthWarning,
@@ -30,7 +33,6 @@ from pyl1kde.rules import (
     bw_ucv,
     bw_yatracos,
 )
-from pyl1kde.storage import load
 from pyl1kde.theory.best_transform import best_transform
 from pyl1kde.theory.difficulty import difficulty
 
@@ -60,6 +62,7 @@ __all__ = [
     "bw_yatracos",
     "difficulty",
     "load",
+    "load_pickle",
     "transforms",
     "yatracos_distances",
 ]

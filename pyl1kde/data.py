@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import Floats
 from pyl1kde.chunks import is_chunked, read_chunked
 from pyl1kde.digest import digest
-from pyl1kde.frames import as_pandas, is_frame, is_pandas
+from pyl1kde.frames import absent_columns, as_pandas, is_frame, is_pandas
 from pyl1kde.inputs import as_column, as_weights, checked_range, complete_rows
 from pyl1kde.options import read_bounds
 from pyl1kde.queries import labelled
@@ -41,13 +41,6 @@ def scaled_by_weight(terms: Any, weights: Floats | None) -> Any:
     return terms * relative * (np.count_nonzero(weights) / relative.sum())
 
 
-def absent_columns(name: str, wanted: list[str], frame: Any) -> ValueError:
-    return ValueError(
-        f"{name} must have the columns {wanted}; got {list(frame.columns)}. Or pass the values "
-        "themselves, as a fit that was loaded without its formula needs"
-    )
-
-
 class Data:
     """Checked copies of the complete rows.
 
@@ -71,6 +64,7 @@ class Data:
     """
 
     terms: "Terms | None" = None
+    has_rows = True
 
     def __init__(
         self,

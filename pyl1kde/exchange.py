@@ -40,11 +40,11 @@ def read_pair(values: Any) -> Interval:
 
 def write_transform(transform: Any) -> Plain:
     name = type(transform).__name__
+    # A user's own map is code, which a pickle can hold and JSON cannot.
+    if type(transform) is transforms.Custom:
+        return {"family": "Custom", "own": vars(transform)}
     if _MAPS.get(name) is not type(transform):
-        raise TypeError(
-            f"a fit with a user's own map ({transform.formula()}) cannot be saved as plain values, "
-            "because the map is code; pickle it instead"
-        )
+        return {"family": "subclass", "own": transform}
     plain: Plain = {"family": name}
     for field in fields(transform):
         value = getattr(transform, field.name)
@@ -56,6 +56,10 @@ def write_transform(transform: Any) -> Plain:
 
 
 def read_transform(plain: Plain) -> Transform:
+    if isinstance(own := plain.get("own"), Transform):
+        return own
+    if own and callable(own["function"]):
+        return transforms.Custom(**own)
     readers: dict[str, Any] = {"base": read_transform, "fades": read_pair}
     given = {key: readers.get(key, float)(value) for key, value in plain.items() if key != "family"}
     transform: Transform = _MAPS[plain["family"]](**given)
@@ -116,7 +120,7 @@ def write_curve(distribution: Distribution) -> Plain:
     estimate = distribution.continuous
     return {
         name: np.empty(0) if estimate is None else getattr(estimate.curve, name)
-        for name in ("knots", "heights", "widths")
+        for name in ("knots", "heights", "widths", "tail_scale")
     }
 
 
@@ -127,5 +131,5 @@ def read_distribution(plain: Plain, plan: Plan) -> Distribution:
         return Distribution(None, plan.ties.atoms)
     if not len(knots) == len(heights) == len(widths) + 1:
         raise ValueError("the curve's columns do not match in length")
-    curve = Curve(knots, heights, widths, plan.bandwidth)
+    curve = Curve(knots, heights, widths, float(plain["tail_scale"]))
     return Distribution(MappedEstimate(plan.transform, curve, plan.bounds), plan.ties.atoms)

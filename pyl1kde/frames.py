@@ -41,3 +41,10 @@ def as_pandas(data: Any, name: str) -> Any:
     if isinstance(found, nw.DataFrame):
         return pd.DataFrame({key: column(found[key]) for key in found.columns})
     return column(found) if isinstance(found, nw.Series) else data
+
+
+def absent_columns(name: str, wanted: list[str], frame: Any) -> ValueError:
+    return ValueError(
+        f"{name} must have the columns {wanted}; got {list(frame.columns)}. Or pass the values "
+        "themselves, as a fit that was loaded without its formula needs"
+    )

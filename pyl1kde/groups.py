@@ -102,14 +102,22 @@ class GroupedResults(Mapping[Hashable, L1KDEResults]):
 
         return plot_groups(self, ax, band, style)
 
-    def save(self, fname: str | PathLike[str]) -> None:
-        """Write the fits and their data as JSON, for `pyl1kde.load`."""
-        from pyl1kde.storage import save
+    def save(
+        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
+    ) -> None:
+        """Write the fits as JSON, as `L1KDEResults.save` does."""
+        from pyl1kde.files import save
 
-        save(self, fname)
+        save(self, fname, remove_data, row_labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyl1kde.pickles import reduce
+
+        return reduce(self)
 
     def __str__(self) -> str:
-        return self.summary().as_text()
+        has_rows = all(res.model.has_rows for res in self.values())
+        return self.summary().as_text() if has_rows else repr(self)
 
     def __repr__(self) -> str:
         return f"<GroupedResults of {self.endog_names!r} by {self.group_names!r}: {list(self)}>"

@@ -294,21 +294,39 @@ class L1KDEResults:
         agreement: Agreement = cross_validate(self)
         return agreement
 
-    def save(self, fname: str | PathLike[str]) -> None:
-        """Write the fit and its data as JSON, which `pyl1kde.load` opens without running code."""
-        from pyl1kde.storage import save
+    def save(
+        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
+    ) -> None:
+        """Write the fit as JSON, which `pyl1kde.load` opens without running code.
 
-        save(self, fname)
+        Parameters
+        ----------
+        fname : str or path
+            The file. If writing fails, an earlier file of this name is left as it was.
+        remove_data : bool
+            Leave the rows out, and keep only the distribution. A summary, bands and tests need
+            the rows.
+        row_labels : bool
+            Also write the pandas labels of the rows.
+        """
+        from pyl1kde.files import save
+
+        save(self, fname, remove_data, row_labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyl1kde.pickles import reduce
+
+        return reduce(self)
 
     @staticmethod
     def load(fname: str | PathLike[str]) -> Any:
         """The same as `pyl1kde.load`."""
-        from pyl1kde.storage import load
+        from pyl1kde.files import load
 
         return load(fname)
 
     def __str__(self) -> str:
-        return self.summary().as_text()
+        return self.summary().as_text() if self.model.has_rows else repr(self)
 
     def __repr__(self) -> str:
         return (

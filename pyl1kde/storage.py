@@ -1,11 +1,7 @@
-"""Whole results as versioned plain values, and those as JSON files."""
+"""Whole results as versioned plain values."""
 
-import json
 from collections.abc import Callable
-from math import isfinite
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,39 +14,36 @@ from pyl1kde.joint import exchange as joint_exchange
 from pyl1kde.joint.data import JointData
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
+from pyl1kde.migrations import FORMAT, VERSION, migrate
 from pyl1kde.model import L1KDE
+from pyl1kde.removed import RemovedData, RemovedJointData
 from pyl1kde.results import L1KDEResults
 from pyl1kde.sample import Sample
 
-FORMAT = "pyl1kde"
-VERSION = 1
+
+class Keep(NamedTuple):
+    """Whether to write the rows and their labels, and to leave labels and keys as objects."""
+
+    rows: bool = True
+    labels: bool = False
+    objects: bool = False
 
 
-def to_plain(results: Any) -> Plain:
+def to_plain(results: Any, keep: Keep) -> Plain:
     """Any kind of result as plain values."""
     kind, write = _WRITERS[type(results)]
-    return {"format": FORMAT, "version": VERSION, "kind": kind, **write(results)}
+    return {"format": FORMAT, "version": VERSION, "kind": kind, **write(results, keep)}
 
 
 def from_plain(plain: Plain) -> Any:
-    """The result that `to_plain` describes."""
-    check_version(plain)
+    """The result that `to_plain` describes, in this release or an earlier one."""
+    plain = migrate(plain)
     return _READERS[plain["kind"]](plain)
 
 
-def check_version(plain: Plain) -> None:
-    if not isinstance(plain, dict) or plain.get("format") != FORMAT:
-        raise ValueError("this is not a saved pyl1kde fit")
-    if plain["version"] > VERSION:
-        raise ValueError(
-            f"the fit has format version {plain['version']:g}, and this release reads up to "
-            f"{VERSION}; upgrade pyl1kde"
-        )
-
-
-def _write_density(results: L1KDEResults) -> Plain:
+def _write_density(results: L1KDEResults, keep: Keep) -> Plain:
     return {
-        "data": _write_data(results.model),
+        "data": _write_data(results.model, keep),
         "plan": exchange.write_plan(results.plan),
         "curve": exchange.write_curve(results.distribution),
     }
@@ -62,15 +55,15 @@ def _read_density(plain: Plain) -> L1KDEResults:
     return L1KDEResults(_read_data(plain["data"]), plan, distribution)
 
 
-def _write_groups(fits: GroupedResults) -> Plain:
+def _write_groups(fits: GroupedResults, keep: Keep) -> Plain:
     def key(group: Any) -> list[Any]:
-        return list(map(_write_label, group if isinstance(group, tuple) else [group]))
+        return list(_write_labels(group if isinstance(group, tuple) else [group], keep))
 
     return {
         "name": fits.endog_names,
         "by": fits.group_names,
         "dropped": float(fits.n_dropped),
-        "groups": [{"key": key(group), **_write_density(res)} for group, res in fits.items()],
+        "groups": [{"key": key(group), **_write_density(res, keep)} for group, res in fits.items()],
         "failures": [{"key": key(group), "reason": why} for group, why in fits.failures.items()],
     }
 
@@ -89,28 +82,25 @@ def _read_groups(plain: Plain) -> GroupedResults:
     )
 
 
-def _write_joint(results: JointResults) -> Plain:
+def _write_joint(results: JointResults, keep: Keep) -> Plain:
+    if not (keep.rows or results.degree):
+        raise ValueError(
+            "remove_data=True cannot be used for a joint fit of degree 0, which is a sum over "
+            "its rows; save it with its data, or fit with degree=2"
+        )
     return {
-        "data": {"names": list(results.model.endog_names), **_write_rows(results.model)},
+        "data": {"names": list(results.model.endog_names), **_write_rows(results.model, keep)},
         "plan": joint_exchange.write_plan(results.plan),
         "mixture": joint_exchange.write_mixture(results.plan, results.estimate),
     }
 
 
 def _read_joint(plain: Plain) -> JointResults:
-    data, plan = plain["data"], joint_exchange.read_plan(plain["plan"])
-    d = len(plan.transforms)
-    model = JointL1KDE(
-        read_array(data["values"]).reshape(-1, d),
-        weights=_read_weights(data),
-        bounds=read_array(data["bounds"]).reshape(d, 2),
-    )
-    model.endog_names = list(map(str, data["names"]))
-    model.n_dropped, model.row_labels = int(data["dropped"]), _read_labels(data)
+    plan, model = joint_exchange.read_plan(plain["plan"]), _read_joint_data(plain["data"])
     return JointResults(model, plan, joint_exchange.read_estimate(plain["mixture"], plan, model))
 
 
-_WRITERS: dict[type, tuple[str, Callable[[Any], Plain]]] = {
+_WRITERS: dict[type, tuple[str, Callable[[Any, Keep], Plain]]] = {
     L1KDEResults: ("density", _write_density),
     GroupedResults: ("groups", _write_groups),
     JointResults: ("joint", _write_joint),
@@ -122,9 +112,9 @@ _READERS: dict[str, Callable[[Plain], Any]] = {
 }
 
 
-def _write_data(data: Data) -> Plain:
-    plain = {"name": data.endog_names, **_write_rows(data)}
-    if not len(data.endog):
+def _write_data(data: Data, keep: Keep) -> Plain:
+    plain = {"name": data.endog_names, **_write_rows(data, keep)}
+    if "nobs" not in plain and not len(data.endog):
         # Rows from Dask are not kept, so their sketch stands for them.
         sample = data.sample
         columns = {"values": sample.values, "counts": sample.counts, "binned": sample.binned}
@@ -132,31 +122,51 @@ def _write_data(data: Data) -> Plain:
     return plain
 
 
-def _write_rows(data: Data | JointData) -> Plain:
-    return {
+def _write_rows(data: Data | JointData, keep: Keep) -> Plain:
+    plain = {"dropped": float(data.n_dropped), "bounds": read_array(data.bounds).ravel()}
+    if not (keep.rows and data.has_rows):
+        return plain | {"nobs": float(data.nobs)}
+    has_labels = keep.labels and data.row_labels is not None
+    return plain | {
         "values": data.endog.ravel(),
         "weights": np.empty(0) if data.weights is None else data.weights,
-        "labels": [] if data.row_labels is None else list(map(_write_label, data.row_labels)),
-        "dropped": float(data.n_dropped),
-        "bounds": read_array(data.bounds).ravel(),
+        "labels": _write_labels(data.row_labels, keep) if has_labels else [],
     }
 
 
-def _write_label(label: Any) -> Any:
-    label = label.item() if isinstance(label, np.generic) else label
-    return label if isinstance(label, str | int | float) else str(label)
+def _write_labels(labels: Any, keep: Keep) -> Any:
+    if keep.objects:
+        return labels
+    natives = (label.item() if isinstance(label, np.generic) else label for label in labels)
+    return [label if isinstance(label, str | int | float) else str(label) for label in natives]
 
 
-def _read_data(plain: Plain) -> L1KDE:
-    bounds = read_pair(plain["bounds"])
+def _read_data(plain: Plain) -> Data:
+    name, dropped, bounds = str(plain["name"]), int(plain["dropped"]), read_pair(plain["bounds"])
+    if "nobs" in plain:
+        return RemovedData(name, int(plain["nobs"]), dropped, bounds)
     values = read_array(plain.get("sketch", plain)["values"])
     model: L1KDE = L1KDE(values, weights=_read_weights(plain), bounds=bounds)
     if "sketch" in plain:
         counts, binned = (read_array(plain["sketch"][key]) for key in ("counts", "binned"))
+        if not (len(values) == len(counts) == len(binned) and (counts >= 1).all()):
+            raise ValueError("the sketch's columns do not match")
         sample = Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0)
         model.hold(sample, 0, bounds)
-    model.endog_names, model.n_dropped = str(plain["name"]), int(plain["dropped"])
-    model.row_labels = _read_labels(plain)
+    model.endog_names, model.n_dropped = name, dropped
+    model.row_labels = _read_labels(plain, len(model.endog))
+    return model
+
+
+def _read_joint_data(plain: Plain) -> JointData:
+    names, dropped = list(map(str, plain["names"])), int(plain["dropped"])
+    bounds = read_array(plain["bounds"]).reshape(len(names), 2)
+    if "nobs" in plain:
+        return RemovedJointData(names, int(plain["nobs"]), dropped, bounds)
+    values = read_array(plain["values"]).reshape(-1, len(names))
+    model = JointL1KDE(values, weights=_read_weights(plain), bounds=bounds)
+    model.endog_names, model.n_dropped = names, dropped
+    model.row_labels = _read_labels(plain, len(values))
     return model
 
 
@@ -165,44 +175,12 @@ def _read_weights(plain: Plain) -> Floats | None:
     return weights if len(weights) else None
 
 
-def _read_labels(plain: Plain) -> Any:
-    if not len(plain["labels"]):
+def _read_labels(plain: Plain, rows: int) -> Any:
+    labels = plain["labels"]
+    if not len(labels):
         return None
+    if len(labels) != rows:
+        raise ValueError("the labels and the rows do not match in length")
     import pandas as pd
 
-    return pd.Index(plain["labels"])
-
-
-def _as_json(value: Any) -> Any:
-    """JSON has no infinity and no NaN, so those are written as text."""
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray):
-        return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist())
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return str(value) if isinstance(value, float) and not isfinite(value) else value
-
-
-def save(results: Any, fname: str | PathLike[str]) -> None:
-    """Write any kind of result to a JSON file."""
-    Path(fname).write_text(json.dumps(_as_json(to_plain(results))), encoding="ascii")
-
-
-def load(fname: str | PathLike[str]) -> Any:
-    """Open a fit that ``save`` wrote, in this release or an earlier one. No code is run.
-
-    Examples
-    --------
-    >>> from tempfile import TemporaryDirectory
-    >>> with TemporaryDirectory() as folder:
-    ...     L1KDE([0.0, 2.0]).fit(bw=1.0).save(f"{folder}/fit.json")
-    ...     load(f"{folder}/fit.json").bw
-    1.0
-    """
-    content = Path(fname).read_bytes()
-    try:
-        return from_plain(json.loads(content))
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        reason = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-        raise ValueError(f"{fname} cannot be opened as a pyl1kde fit: {reason}") from error
+    return labels if isinstance(labels, pd.Index) else pd.Index(labels)

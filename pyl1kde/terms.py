@@ -1,16 +1,22 @@
 """The terms of a formula, which give the same variables from the data and from new rows."""
 
 import ast
+import pickle
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from formulaic.transforms import TRANSFORMS
 from formulaic.utils.stateful_transforms import stateful_eval
+
+from pyl1kde.frames import absent_columns
 
 # These look for missing values or count rows, so they must see the incomplete rows too.
 _NEEDS_EVERY_ROW = re.compile(
@@ -61,6 +67,22 @@ class Expression:
         """The term in each row. It is missing where a column that it uses is missing."""
         return self._run(data, deepcopy(self.state))
 
+    def pack(self) -> dict[str, Any] | None:
+        """The values for a pickle, or None if a name, such as a lambda, cannot be pickled."""
+        modules = {key: m.__name__ for key, m in self.names.items() if isinstance(m, ModuleType)}
+        with suppress(pickle.PicklingError, AttributeError, TypeError):
+            names = pickle.dumps({key: self.names[key] for key in self.names.keys() - modules})
+            return {"state": self.state, "modules": modules, "names": names}
+        return None
+
+    @classmethod
+    def unpack(cls, code: str, packed: dict[str, Any]) -> "Expression | None":
+        """None if one of the caller's functions is not defined here. The fit does not need it."""
+        with suppress(ImportError, AttributeError):
+            modules = {key: import_module(name) for key, name in packed["modules"].items()}
+            return cls(code, pickle.loads(packed["names"]) | modules, packed["state"])
+        return None
+
     def _run(self, data: pd.DataFrame, state: dict[str, Any]) -> Any:
         used = data[list(names_in(self.code) & set(data) - set(self.names))]
         present = used.notna().all(axis=1).to_numpy() | bool(_NEEDS_EVERY_ROW.search(self.code))
@@ -82,7 +104,7 @@ class Expression:
 
 @dataclass(frozen=True)
 class Terms:
-    """One side of a formula: each variable's expression, or None if it is a plain column."""
+    """One side of a formula: each variable's expression, or None to find it by name."""
 
     expressions: dict[str, Expression | None]
 
@@ -95,8 +117,18 @@ class Terms:
             elif expression is not None:
                 columns[name] = expression.evaluate(data)
             else:
-                raise ValueError(f"exog has no column {name!r}; got {list(data.columns)}")
+                raise absent_columns("exog", list(self.expressions), data)
         return pd.DataFrame(columns, index=data.index)
 
     def only(self, name: str) -> "Terms":
         return Terms({name: self.expressions[name]})
+
+    def pack(self) -> dict[str, Any]:
+        return {name: each and each.pack() for name, each in self.expressions.items()}
+
+    @classmethod
+    def unpack(cls, packed: dict[str, Any]) -> "Terms":
+        return cls({name: each and Expression.unpack(name, each) for name, each in packed.items()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Terms.unpack, (self.pack(),)

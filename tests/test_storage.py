@@ -1,6 +1,7 @@
 """Saving and loading."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ FITS = {
 @pytest.mark.parametrize("kind", FITS)
 def test_a_fit_comes_back_whole(kind, tmp_path):
     res = FITS[kind]()
-    res.save(tmp_path / "fit.json")
+    res.save(tmp_path / "fit.json", row_labels=True)
     json.loads((tmp_path / "fit.json").read_text(), parse_constant=pytest.fail)
     back = L1KDEResults.load(tmp_path / "fit.json")
     assert str(back) == str(res)
@@ -69,7 +70,10 @@ def test_a_users_own_map_is_refused_and_the_old_file_kept(tmp_path):
     [
         (lambda text: text[:500], "cannot be opened"),
         (lambda text: "[]", "not a saved"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "upgrade"),
+        (lambda text: "[" * 100_000, "cannot be opened"),
+        (lambda text: text.replace('"BoxCox"', '"Custom", "own": {"function": "id"}'), "cannot be"),
+        (lambda text: text.replace('"adjust": 1', '"adjust": -1'), "bandwidth is not positive"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "upgrade"),
         (lambda text: text.replace("BoxCox", "Custom"), "unknown"),
         (lambda text: text.replace('"widths": [', '"widths": [1, '), "do not match"),
     ],
@@ -80,3 +84,113 @@ def test_a_damaged_file(damage, message, tmp_path):
     path.write_text(damage(path.read_text()))
     with pytest.raises(ValueError, match=message):
         load(path)
+
+
+def damaged(value):
+    """Copies of plain values in which one field is gone, cut short, or of the wrong kind."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield {other: value[other] for other in value if other != key}
+            yield from (value | {key: wrong} for wrong in damaged(item))
+    elif isinstance(value, list) and value:
+        yield value[1:]
+        yield from ([wrong, *value[1:]] for wrong in damaged(value[0]))
+    yield from (None, "nan", [])
+
+
+@pytest.mark.parametrize("name", ["atoms", "discrete", "joint", "joint-plain"])
+def test_damage_to_any_field_is_refused_or_harmless(name, tmp_path):
+    path, refused = tmp_path / "fit.json", 0
+    res = load(SAVED / f"{name}.json")
+    res.save(path)
+    points = res.rvs(5, rng=0)
+    for plain in damaged(json.loads(path.read_bytes())):
+        path.write_text(json.dumps(plain), encoding="ascii")
+        try:
+            back = load(path)
+        except ValueError as error:
+            refused += f"{path} cannot be opened" in str(error) or pytest.fail(str(error))
+        else:
+            assert not np.isnan(back.loglikeobs(points)).any()
+            assert np.isfinite(back.rvs(5, rng=0)).all()
+    assert refused > 80
+
+
+def test_a_failed_save_leaves_the_earlier_file(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError("no space")
+
+    path = tmp_path / "fit.json"
+    L1KDE(X[:50]).fit().save(path)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="no space"):
+        L1KDE(X).fit().save(path)
+    assert load(path).nobs == 50
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
+def test_saving_again_keeps_the_files_mode_and_links(tmp_path):
+    path, link = tmp_path / "fit.json", tmp_path / "link.json"
+    path.touch(0o600)
+    link.symlink_to(path)
+    L1KDE(X).fit().save(link)
+    assert (load(path).nobs, path.stat().st_mode & 0o777) == (200, 0o600)
+    with pytest.raises(ValueError, match="regular file"):
+        L1KDE(X).fit().save(tmp_path)
+
+
+FRAME = pd.DataFrame({"x": X, "y": R.normal(size=200), "g": np.resize(["a", "b"], 200)})
+
+
+@pytest.mark.parametrize("formula", ["~ x", "x ~ g", "~ x + y"])
+def test_row_labels_are_saved_only_on_request(formula, tmp_path):
+    res, path = L1KDE.from_formula(formula, FRAME).fit(), tmp_path / "fit.json"
+    res.save(path)
+    assert b'"r199"' not in path.read_bytes()
+    res.save(path, row_labels=True)
+    assert b'"r199"' in path.read_bytes()
+
+
+def test_a_fit_without_its_labels_still_goes_by_name(tmp_path):
+    L1KDE(X).fit().save(tmp_path / "one.json")
+    assert "bw" in load(tmp_path / "one.json").params
+    L1KDE(FRAME[["x", "y"]]).fit().save(tmp_path / "two.json")
+    with pytest.raises(ValueError, match="must have the columns"):
+        load(tmp_path / "two.json").pdf({"y": 1, "z": 1})
+
+
+@pytest.mark.parametrize("kind", FITS)
+def test_without_its_data_a_fit_is_the_same_distribution(kind, tmp_path):
+    res, path = FITS[kind](), tmp_path / "fit.json"
+    res.save(path, remove_data=True, row_labels=True)
+    assert set(json.loads(path.read_bytes())["data"]) == {"name", "nobs", "dropped", "bounds"}
+    load(path).save(path)
+    back = load(path)
+    assert back.loglikeobs(X).equals(res.loglikeobs(X))
+    assert back.modes().equals(res.modes())
+    assert (back.nobs, back.mean, back.distance(res)) == (res.nobs, res.mean, 0)
+    assert str(back) == repr(res)
+    for needs_rows in (back.summary, back.predict, lambda: back.llf, lambda: res.compare(back)):
+        with pytest.raises(ValueError, match="saved with remove_data=True"):
+            needs_rows()
+
+
+def test_groups_and_joint_fits_without_their_data(tmp_path):
+    path, fits = tmp_path / "fit.json", L1KDE.from_formula("x ~ g", FRAME).fit()
+    fits.save(path, remove_data=True)
+    assert (load(path)["b"].cdf(1), str(load(path))) == (fits["b"].cdf(1), repr(fits))
+
+    model = L1KDE(FRAME[["x", "y"]])
+    model.fit(degree=2).save(path, remove_data=True)
+    assert load(path).pdf(FRAME).equals(model.fit(degree=2).pdf(FRAME))
+    with pytest.raises(ValueError, match="remove_data=True"):
+        load(path).marginal("x")
+    with pytest.raises(ValueError, match="degree 0"):
+        model.fit(degree=0).save(path, remove_data=True)
+
+
+def test_a_marginal_keeps_its_tails(tmp_path):
+    res = L1KDE(FRAME[["x", "y"]]).fit().marginal("y")
+    res.save(tmp_path / "fit.json")
+    assert load(tmp_path / "fit.json").logpdf(30) == res.logpdf(30)

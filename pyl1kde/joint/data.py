@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from pyl1kde._typing import Floats, Ints
 from pyl1kde.chunks import is_chunked, not_one_column
-from pyl1kde.data import UNNAMED, absent_columns, read_only, row_labels
-from pyl1kde.frames import as_pandas, is_frame, is_pandas
+from pyl1kde.data import UNNAMED, read_only, row_labels
+from pyl1kde.frames import absent_columns, as_pandas, is_frame, is_pandas
 from pyl1kde.inputs import as_floats, as_weights, complete_rows, read_sample
 from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.inputs import check_shape
@@ -45,6 +45,8 @@ class JointData:
         The number of rows dropped as incomplete.
     bounds : ndarray
         A (lower, upper) row for each variable, infinite where there is no bound.
+    nobs : int
+        The number of complete rows with a positive weight.
     cloud, samples
         The rows of positive weight in a canonical order, and each of their columns sorted.
     terms : Terms or None
@@ -52,6 +54,7 @@ class JointData:
     """
 
     terms: "Terms | None" = None
+    has_rows = True
 
     def __init__(
         self,
@@ -76,6 +79,7 @@ class JointData:
         self.row_labels = row_labels(endog)[rows] if is_pandas(endog) else None
         self.n_dropped = len(values) - len(self.endog)
         self.cloud = _canonical(self.endog, self.weights)
+        self.nobs = len(self.cloud)
         pairs = self.by_column(bounds, "bounds", None, shared=_is_one_pair(bounds))
         self.samples, limits = [], []
         for name, column, pair in zip(self.endog_names, self.endog.T, pairs, strict=True):
@@ -83,11 +87,6 @@ class JointData:
             limits.append(read_bounds(pair, self.samples[-1].values, f"column {name!r}"))
         self.bounds = read_only(np.array(limits))
         self._check_rank()
-
-    @property
-    def nobs(self) -> int:
-        """The number of complete rows with a positive weight."""
-        return len(self.cloud)
 
     def position(self, column: Any, name: str = "column") -> int:
         """The place of a column that is given by its name or by its place."""

@@ -203,16 +203,23 @@ class JointResults:
 
         return cross_validate(self)
 
-    def save(self, fname: str | PathLike[str]) -> None:
-        """Write the fit and its data as JSON, which `pyl1kde.load` opens without running code."""
-        from pyl1kde.storage import save
+    def save(
+        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
+    ) -> None:
+        """Write the fit as JSON, as `L1KDEResults.save` does. At degree 0 it needs its data."""
+        from pyl1kde.files import save
 
-        save(self, fname)
+        save(self, fname, remove_data, row_labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyl1kde.pickles import reduce
+
+        return reduce(self)
 
     load = staticmethod(L1KDEResults.load)
 
     def __str__(self) -> str:
-        return self.summary().as_text()
+        return self.summary().as_text() if self.model.has_rows else repr(self)
 
     def __repr__(self) -> str:
         widths = ", ".join(f"{width:.4g}" for width in self.bw)

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from pyl1kde import exchange, storage
+from pyl1kde import exchange, files, storage
 from pyl1kde._typing import Floats
 from pyl1kde.data import Data
 from pyl1kde.exchange import Plain, read_array, read_pair
@@ -12,6 +12,7 @@ from pyl1kde.groups import GroupedResults
 from pyl1kde.inputs import as_share
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
+from pyl1kde.migrations import migrate
 from pyl1kde.model import L1KDE
 from pyl1kde.presentation.wording import group_name
 from pyl1kde.queries import frame
@@ -22,7 +23,7 @@ from pyl1kde.results import L1KDEResults
 
 def restore(state: Plain) -> Any:
     """The result that `state` describes. R leaves the data out where they are not needed."""
-    storage.check_version(state)
+    state = migrate(state)
     if state["kind"] != "density" or "data" in state:
         return storage.from_plain(state)
     plan = exchange.read_plan(state["plan"])
@@ -41,8 +42,7 @@ def _describe(res: Any, with_data: bool) -> Plain:
             "failed": list(map(group_name, res.failures)),
             "reasons": list(map(in_r_words, res.failures.values())),
         }
-    res.model.row_labels = None
-    state = storage.to_plain(res)
+    state = storage.to_plain(res, storage.Keep())
     if not with_data:
         state["data"] |= {"values": None, "weights": None}
     shared = {name: getattr(res, name) for name in ("nobs", "bw", "kernel", "degree")}
@@ -84,11 +84,11 @@ def marginal(state: Plain, axis: float) -> Plain:
 
 
 def load(file: str) -> Plain:
-    return _describe(storage.load(file), with_data=True)
+    return _describe(files.load(file), with_data=True)
 
 
-def save(state: Plain, file: str) -> None:
-    restore(state).save(file)
+def save(state: Plain, file: str, remove_data: bool) -> None:
+    restore(state).save(file, remove_data)
 
 
 def evaluate(state: Plain, method: str, x: Floats) -> Any:

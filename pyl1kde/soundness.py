@@ -1,0 +1,41 @@
+"""Whether a result from a file is a distribution. Damage can leave a file valid as JSON."""
+
+import numpy as np
+
+from pyl1kde.groups import GroupedResults
+from pyl1kde.joint.results import JointResults
+from pyl1kde.results import L1KDEResults
+
+
+def check_sound(results: L1KDEResults | GroupedResults | JointResults) -> None:
+    if isinstance(results, GroupedResults):
+        _require(len(results) > 0, "it has no groups")
+        for member in results.values():
+            check_sound(member)
+        return
+    _require(results.degree in (0, 2), "its degree is neither 0 nor 2")
+    if isinstance(results, JointResults):
+        _require(np.linalg.slogdet(results.H).sign > 0, "its bandwidth matrix is no covariance")
+        _require(np.isfinite(results.logpdf(results.rvs(rng=0))), "its density is not finite")
+    else:
+        _check_distribution(results)
+
+
+def _check_distribution(res: L1KDEResults) -> None:
+    distribution, masses = res.distribution, res.distribution.masses
+    _require(np.isfinite(distribution.places).all() and (masses >= 0).all(), "its atoms are bad")
+    total = float(masses.sum())
+    if distribution.continuous is not None:
+        curve = distribution.continuous.curve
+        _require(0 < res.bw < np.inf and curve.tail_scale > 0, "its bandwidth is not positive")
+        _require((np.diff(curve.knots) >= 0).all(), "its knots do not ascend")
+        _require(min(curve.heights.min(), curve.widths.min()) >= 0, "its curve is negative")
+        _require(np.isfinite(res.pdf(res.ppf(0.5))), "its density is not finite")
+        area = float((curve.heights[1:] + curve.heights[:-1]) @ curve.widths) / 2
+        total += distribution.share * area
+    _require(abs(total - 1) < 1e-6, "its mass is not 1")
+
+
+def _require(condition: bool | np.bool_, fault: str) -> None:
+    if not condition:
+        raise ValueError(f"it is damaged, since {fault}")
