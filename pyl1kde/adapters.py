@@ -1,4 +1,8 @@
-"""Yatracos' rule as the bandwidth of other libraries, each in its own units."""
+"""Yatracos' rule as the bandwidth of other libraries, each in its own units.
+
+A library that draws on a grid gets a bandwidth of at least the grid's step. A narrower kernel would
+fall between the points or on one, and the curve's area would be far from 1.
+"""
 
 from math import sqrt
 from typing import Any
@@ -6,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde.drawable import drawable
 from pyl1kde.rules import bw_yatracos
 
 _STATSMODELS_KERNELS = {
@@ -35,7 +40,9 @@ def statsmodels_bw(x: ArrayLike, kernel: Any) -> float:
     True
     """
     name = _STATSMODELS_KERNELS[type(kernel).__name__]
-    return float(bw_yatracos(x, kernel=name)) / sqrt(kernel.kernel_var)
+    # This is the coarser of statsmodels' two default grids.
+    bw = drawable(bw_yatracos(x, kernel=name), x, max(np.size(x), 50))
+    return float(bw) / sqrt(kernel.kernel_var)
 
 
 def scipy_bw(kde: Any) -> float:
@@ -48,14 +55,19 @@ def scipy_bw(kde: Any) -> float:
     >>> bool(np.isclose(gaussian_kde(x, bw_method=scipy_bw).covariance, bw_yatracos(x) ** 2))
     True
     """
+    return seaborn_bw(kde, gridsize=np.inf)
+
+
+def seaborn_bw(kde: Any, gridsize: float = 200) -> float:
+    """For ``kdeplot(bw_method=)``, which hands each hue group to SciPy.
+
+    If you give seaborn a `gridsize`, give it here too, through ``functools.partial``.
+    """
     if kde.d != 1:
         raise ValueError(
-            f"scipy_bw needs one variable, since SciPy takes a single factor; got {kde.d}. "
+            f"the adapter needs one variable, since SciPy takes a single factor; got {kde.d}. "
             "Use L1KDE for more"
         )
     x = kde.dataset[0]
-    return float(bw_yatracos(x, weights=kde.weights)) / sqrt(np.cov(x, aweights=kde.weights))
-
-
-# seaborn's ``kdeplot(bw_method=)`` hands each hue group to SciPy, so the unit is the same.
-seaborn_bw = scipy_bw
+    bw = drawable(bw_yatracos(x, weights=kde.weights), x, gridsize)
+    return float(bw) / sqrt(np.cov(x, aweights=kde.weights))

@@ -45,10 +45,10 @@ class _Record:
 
 
 class _RecordType(type):
-    def __getattr__(cls, name: str) -> str:
-        """Some versions of Python pickle a member of an enum as an attribute of its class."""
-        if name.isupper():
-            return name
+    def __getattr__(cls, name: str) -> type:
+        """A nested class or a member of an enum may be pickled as an attribute of its class."""
+        if name[0].isupper():
+            return _RecordType(name, (_Record,), {})
         raise AttributeError(name)
 
 

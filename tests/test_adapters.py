@@ -1,5 +1,7 @@
 """Each adapter, inside the real library, gives our own plain estimate."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import seaborn
@@ -62,3 +64,20 @@ def test_seaborn_gives_each_hue_its_own_bandwidth():
     )
     assert_same_curve(*ax.lines[1].get_data())
     assert_same_curve(*ax.lines[0].get_data(), x=X[:100] / 9)
+
+
+@pytest.mark.parametrize("sd", [1, 2, 3])
+def test_the_drawn_curve_has_the_whole_mass_on_skewed_data(sd):
+    x = np.random.default_rng(0).lognormal(0, sd, 1000)
+    curves = []
+    for gridsize in (200, 50):
+        rule, ax = partial(seaborn_bw, gridsize=gridsize), Figure().subplots()
+        curves.append(
+            seaborn.kdeplot(x, bw_method=rule, gridsize=gridsize, ax=ax).lines[0].get_data()
+        )
+    for options in ({}, {"fft": False}, {"kernel": "biw", "fft": False}):
+        kde = KDEUnivariate(x).fit(bw=statsmodels_bw, **options)
+        curves.append((kde.support, kde.density))
+    for points, heights in curves:
+        assert np.trapezoid(np.abs(heights), points) == pytest.approx(1, abs=0.02)
+    assert gaussian_kde(x, scipy_bw).covariance.item() == pytest.approx(bw_yatracos(x) ** 2)

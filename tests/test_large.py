@@ -146,13 +146,13 @@ class TestDask:
 
     def test_reads_each_chunk_once(self, tmp_path):
         def chunk(block_id=None):
-            with (tmp_path / f"{block_id[0]}").open("a") as log:
+            with (tmp_path / f"{block_id[0]}").open("a", encoding="utf-8") as log:
                 log.write("x")
             return np.random.default_rng(block_id).normal(size=5000)
 
         x = da.map_blocks(chunk, chunks=((5000,) * 20,), meta=np.empty(0))
         assert 0.05 < bw_yatracos(x) < 0.2
-        assert [path.read_text() for path in tmp_path.iterdir()] == ["x"] * 20
+        assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["x"] * 20
 
     def test_a_column_keeps_its_name_and_survives_saving(self, tmp_path):
         x = np.r_[np.random.default_rng(6).normal(size=50_000), np.nan]

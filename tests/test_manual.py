@@ -30,7 +30,10 @@ def test_the_examples_run(page, tmp_path, request):
 
 
 def test_the_tutorial_reports_what_it_computes(tmp_path):
-    names, text = run("tutorial", tmp_path), (ROOT / "docs" / "tutorial.md").read_text()
+    names, text = (
+        run("tutorial", tmp_path),
+        (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"),
+    )
     res, (early, late) = names["res"], names["fits"].values()
     region = res.hdr(0.9).iloc[0]
     for claim in (
@@ -45,7 +48,7 @@ def test_the_tutorial_reports_what_it_computes(tmp_path):
 
 
 def test_the_reference_names_every_export():
-    text = (ROOT / "docs" / "api.md").read_text()
+    text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     names = {*pyl1kde.__all__, *pyl1kde.transforms.__all__}
     names |= {name for name in vars(pyl1kde.L1KDEResults) if not name.startswith("_")}
     assert not names - set(re.findall(r"\w+", text))
@@ -53,9 +56,11 @@ def test_the_reference_names_every_export():
 
 def test_the_links_lead_somewhere():
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+        for path, anchor in re.findall(
+            r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
             target = page.parent / path
             assert target.exists(), page
             if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
                 assert anchor in [heading.replace(" ", "-") for heading in headings], page

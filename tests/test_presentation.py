@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from statsmodels.iolib.summary import Summary
 
-from pyl1kde import L1KDE
+from pyl1kde import L1KDE, L1KDEResults
 
 X = np.random.default_rng(0).lognormal(size=400)
 HOSTILE = ["<b>a_b&c,=1", "=1+1", r"$\oops{x^2~$ 50%", "_hidden"]
@@ -99,3 +99,70 @@ def test_diagnostics_show_both_scales_and_the_criterion():
     assert mapped.get_xlabel() == res.transform.formula()
     assert criterion.lines[0].get_ydata().tolist() == res.selection.distances.tolist()
     assert len(L1KDE(X).fit(bw=1).plot_diagnostics().axes) == 1
+
+
+def with_zeros(count):
+    return L1KDE(np.r_[np.zeros(count), X]).fit()
+
+
+@pytest.mark.parametrize("before", [True, False])
+def test_log_axes(before):
+    for res in (L1KDE(X).fit(), with_zeros(100), L1KDE(np.c_[X, X[::-1]]).fit()):
+        ax = plt.subplots()[1]
+        if before:
+            ax.set(xscale="log", yscale="log")
+        res.plot(ax).set(xscale="log", yscale="log")
+        for low, high in (ax.get_xlim(), ax.get_ylim()):
+            assert 1e-5 < low < 0.2 < 0.4 < high < 100
+
+
+def test_shared_axes_show_every_fit_and_keep_their_scale():
+    left, right = plt.subplots(1, 2, sharex=True, sharey=True)[1]
+    spike = L1KDE(np.r_[X / 1000, 100 + X]).fit()
+    spike.plot(left)
+    L1KDE(X - 50).fit().plot(right)
+    assert left.get_xlim()[0] < -50 < 105 < left.get_xlim()[1]
+    assert (left.get_yscale(), left.get_ylim()[0]) == ("linear", 0)
+    assert right.get_ylim()[1] > 0.9 * spike.density.max()
+    assert spike.plot().get_yscale() == "log"
+
+
+def test_the_users_limits_and_labels_stay():
+    ax = plt.subplots()[1]
+    ax.set(xlim=(1, 2), xlabel="mine")
+    with_zeros(100).plot(ax)
+    assert (ax.get_xlim(), ax.get_xlabel(), plt.gca()) == ((1, 2), "mine", ax)
+
+
+def test_the_label_follows_the_limits():
+    res = L1KDE(X).fit()
+    ax = res.plot()
+    ax.set_xlim(0, res.ppf(0.5))
+    assert ax.get_xlabel() == f"y ({0.5 + res.cdf(0):.1%} lies off the axis)"
+    ax.set_xlim(-1, 1e4)
+    assert ax.get_xlabel() == "y"
+
+
+def test_atoms_share_one_axis_on_which_a_small_one_is_small():
+    ax = with_zeros(400).plot()
+    L1KDE(np.r_[-999, X]).fit(atoms=[-999]).plot(ax)
+    L1KDE([1, 1, 2, 2]).fit(atoms="all").plot(ax)
+    _, atoms = ax.figure.axes
+    assert [line.get_ydata()[0] for line in atoms.lines] == pytest.approx([0.5, 1 / 401, 0.5])
+    assert atoms.get_ylim()[1] >= 1
+    assert ax.get_xlim()[0] > -2
+
+
+def test_a_curve_is_not_drawn_on_an_axis_of_probabilities():
+    ax = L1KDE([1, 1, 2, 2]).fit(atoms="all").plot()
+    res = L1KDE(X / 100).fit()
+    res.plot(ax)
+    assert [each.get_ylabel() for each in ax.figure.axes] == ["Probability", "Density"]
+    assert ax.get_ylim()[1] < 1 < 0.9 * res.density.max() < ax.figure.axes[1].get_ylim()[1]
+
+
+def test_a_fit_without_its_data_can_be_drawn(tmp_path):
+    res = with_zeros(100)
+    res.save(tmp_path / "fit.json", remove_data=True)
+    drawn = L1KDEResults.load(tmp_path / "fit.json").plot().lines[0]
+    assert drawn.get_xydata().tolist() == res.plot().lines[0].get_xydata().tolist()

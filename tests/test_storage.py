@@ -26,7 +26,7 @@ FITS = {
 def test_a_fit_comes_back_whole(kind, tmp_path):
     res = FITS[kind]()
     res.save(tmp_path / "fit.json", row_labels=True)
-    json.loads((tmp_path / "fit.json").read_text(), parse_constant=pytest.fail)
+    json.loads((tmp_path / "fit.json").read_text(encoding="utf-8"), parse_constant=pytest.fail)
     back = L1KDEResults.load(tmp_path / "fit.json")
     assert str(back) == str(res)
     assert back.transform == res.transform
@@ -44,10 +44,10 @@ def test_groups_come_back_whole(tmp_path):
     assert str(back) == str(fits)
 
 
-@pytest.mark.parametrize("name", json.loads((SAVED / "expected.json").read_text()))
+@pytest.mark.parametrize("name", json.loads((SAVED / "expected.json").read_text(encoding="utf-8")))
 def test_files_from_format_version_1_still_open(name):
     """The files and values were written by the release that introduced the format."""
-    expected = json.loads((SAVED / "expected.json").read_text())[name]
+    expected = json.loads((SAVED / "expected.json").read_text(encoding="utf-8"))[name]
     back = load(SAVED / name)
     res = back[expected["group"]] if "group" in expected else back
     if "cdf" in expected:
@@ -58,11 +58,11 @@ def test_files_from_format_version_1_still_open(name):
 
 
 def test_a_users_own_map_is_refused_and_the_old_file_kept(tmp_path):
-    (tmp_path / "fit.json").write_text("old")
+    (tmp_path / "fit.json").write_text("old", encoding="utf-8")
     own = transforms.Custom(np.log, np.exp, np.reciprocal, (0, np.inf))
     with pytest.raises(TypeError, match="own map"):
         L1KDE(X).fit(transform=own).save(tmp_path / "fit.json")
-    assert (tmp_path / "fit.json").read_text() == "old"
+    assert (tmp_path / "fit.json").read_text(encoding="utf-8") == "old"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_users_own_map_is_refused_and_the_old_file_kept(tmp_path):
 def test_a_damaged_file(damage, message, tmp_path):
     path = tmp_path / "fit.json"
     L1KDE(X).fit(transform="log").save(path)
-    path.write_text(damage(path.read_text()))
+    path.write_text(damage(path.read_text(encoding="utf-8")), encoding="utf-8")
     with pytest.raises(ValueError, match=message):
         load(path)
 

@@ -8,7 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pyl1kde.joint.view import JointView, read_levels
-from pyl1kde.presentation.plots import literal, new_axes
+from pyl1kde.presentation.axes import (
+    extent,
+    label,
+    literal,
+    make_room,
+    new_axes,
+    outside_autoscaling,
+)
 
 if TYPE_CHECKING:
     from pyl1kde.joint.results import JointResults
@@ -17,7 +24,9 @@ if TYPE_CHECKING:
 def plot_joint(
     res: "JointResults", ax: Axes | None, levels: Any, points: bool, style: dict[str, Any]
 ) -> Any:
-    shares, seen, count = read_levels(levels), JointView(res), len(res.bw)
+    scales = () if ax is None else (ax.get_xscale(), ax.get_yscale())
+    seen = JointView(res, tuple(axis for axis, scale in enumerate(scales) if scale == "log"))
+    shares, count = read_levels(levels), len(res.bw)
     if not {"colors", "cmap"} & set(style):
         style = {"colors": plt.colormaps["viridis"](np.linspace(0.75, 0, len(shares))), **style}
 
@@ -26,13 +35,16 @@ def plot_joint(
             x, y = seen.points[[across, up]]
             ax.scatter(x, y, s=6, color="0.45", alpha=seen.opacity, lw=0)
         x, y, heights, cuts = seen.contours(across, up, shares)
-        ax.set(xlim=seen.limits[across], ylim=seen.limits[up])
         return ax.contour(x, y, heights, levels=cuts[::-1], **style)
 
     if count == 2:
         ax = new_axes(ax)
-        _legend(ax, draw_pair(ax, 0, 1), shares)
-        ax.set(xlabel=literal(seen.label(0)), ylabel=literal(seen.label(1)))
+        with outside_autoscaling(ax):
+            _legend(ax, draw_pair(ax, 0, 1), shares)
+        make_room(ax, "x", extent(seen.margins[:1], ax.get_xscale()))
+        make_room(ax, "y", extent(seen.margins[1:], ax.get_yscale()))
+        label(ax, "x", res.model.endog_names[0], lambda: seen.margins[:1])
+        label(ax, "y", res.model.endog_names[1], lambda: seen.margins[1:])
         return ax
     if ax is not None:
         raise ValueError(f"ax is for two variables; the pairs plot of {count} makes its own figure")
@@ -40,6 +52,7 @@ def plot_joint(
     figure, axes = _pairs_grid(res.model.endog_names)
     for across, up in combinations(range(count), 2):
         contours = draw_pair(axes[up, across], across, up)
+        axes[up, across].set(xlim=seen.limits[across], ylim=seen.limits[up])
     for axis, cell in enumerate(axes.diagonal()):
         cell.plot(*seen.curve(axis), color="C0")
         cell.set(xlim=seen.limits[axis], ylim=(0, None), yticks=[])

@@ -30,9 +30,10 @@ def read_levels(levels: Any) -> list[float]:
 
 @dataclass(frozen=True, eq=False)
 class JointView:
-    """The axes, points and contours of a fit's plots."""
+    """The axes, points and contours of a fit's plots. `log` lists the variables on log axes."""
 
     res: "JointResults"
+    log: tuple[int, ...] = ()
 
     @cached_property
     def margins(self) -> "list[L1KDEResults]":
@@ -40,7 +41,7 @@ class JointView:
 
     @cached_property
     def limits(self) -> list[Interval]:
-        return [view(margin) for margin in self.margins]
+        return [view(margin, log=axis in self.log) for axis, margin in enumerate(self.margins)]
 
     @cached_property
     def points(self) -> Floats:
@@ -57,12 +58,6 @@ class JointView:
         """Points along one variable, and its marginal density there."""
         x = curve_points(self.margins[axis], self.limits[axis])
         return x, self.margins[axis].pdf(x)
-
-    def label(self, axis: int) -> str:
-        """The variable's name, and how much of its mass is out of sight."""
-        margin, (low, high) = self.margins[axis], self.limits[axis]
-        hidden = float(margin.cdf(low) + margin.sf(high))
-        return margin.model.endog_names + f" ({hidden:.1%} lies off the axis)" * (hidden >= 0.005)
 
     @np.errstate(all="ignore")
     def contours(
@@ -81,7 +76,8 @@ class JointView:
         """Even in length and also in mass, so that narrow peaks are resolved."""
         low, high = self.limits[axis]
         by_mass = self.margins[axis].ppf(np.linspace(0.002, 0.998, 90))
-        return np.union1d(np.linspace(low, high, 90), np.clip(by_mass, low, high))
+        by_length = (np.geomspace if axis in self.log else np.linspace)(low, high, 90)
+        return np.union1d(by_length, np.clip(by_mass, low, high))
 
     @cached_property
     def _gaussian(self) -> JointEstimate:

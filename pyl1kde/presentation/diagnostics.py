@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from pyl1kde._typing import Function, Interval
-from pyl1kde.presentation.plots import literal, plot_density
+from pyl1kde.presentation.axes import literal
+from pyl1kde.presentation.plots import plot_density
 from pyl1kde.presentation.view import view
 from pyl1kde.presentation.wording import family_of
 from pyl1kde.sample import Sample

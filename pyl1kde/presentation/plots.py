@@ -1,18 +1,30 @@
 """Plots of fitted densities."""
 
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
-import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
-from pyl1kde._typing import Interval
+from pyl1kde.presentation.axes import (
+    extent,
+    label,
+    literal,
+    make_room,
+    new_axes,
+    outside_autoscaling,
+    twin,
+)
 from pyl1kde.presentation.view import (
+    ATOM_CEILING,
     ATOM_LABEL,
-    Frame,
-    atom_ceiling,
+    Heights,
     band_caption,
     band_limits,
     curve_points,
+    has_curve,
+    height_label,
     rug_marks,
     view,
 )
@@ -22,89 +34,93 @@ if TYPE_CHECKING:
     from pyl1kde.groups import GroupedResults
     from pyl1kde.results import L1KDEResults
 
-
-def literal(text: object) -> str:
-    """Keep Matplotlib from reading a name as mathematics."""
-    return str(text).replace("$", r"\$")
-
-
-def new_axes(ax: Axes | None) -> Axes:
-    return plt.subplots(layout="constrained")[1] if ax is None else ax
-
-
-def frame_view(ax: Axes, fits: "list[L1KDEResults]", name: str) -> None:
-    frame = Frame.around(fits, name, ax.get_ylim()[1])
-    if frame.log:
-        ax.set_yscale("log")
-    ax.set(xlim=frame.xlim, ylim=frame.ylim, xlabel=literal(frame.xlabel), ylabel=frame.ylabel)
-
-
-def draw_fit(
-    ax: Axes,
-    atom_ax: Axes | None,
-    res: "L1KDEResults",
-    limits: Interval,
-    band: str | None,
-    style: dict[str, Any],
-) -> Any:
-    """Draw the curve and the atoms in one colour, and return the line that stands for them."""
-    x = curve_points(res, limits)
-    (line,) = ax.plot(x, res.pdf(x), **style)
-    if band is not None and len(x):
-        lower, upper = band_limits(res, x, band)
-        ax.fill_between(x, lower, upper, color=line.get_color(), alpha=0.2, linewidth=0)
-        ax.set_title(band_caption(band), loc="right", size="small")
-    if res.atoms and atom_ax is not None:
-        places, masses = res.distribution.places, res.distribution.masses
-        atom_ax.vlines(places, 0, masses, color=line.get_color(), linewidth=1.5)
-        atom_ax.plot(places, masses, "o", color=line.get_color(), markersize=5)
-    return line
-
-
-def atom_axes(ax: Axes, fits: "list[L1KDEResults]") -> Axes | None:
-    """Atoms have probabilities and not densities, so beside a curve they need their own axis."""
-    if not any(res.atoms for res in fits):
-        return None
-    if all(res.distribution.continuous is None for res in fits):
-        return ax
-    twin = ax.twinx()
-    assert isinstance(twin, Axes)
-    twin.set_ylabel(ATOM_LABEL)
-    twin.set_ylim(0, atom_ceiling(fits))
-    return twin
+# The fit behind each line that we drew, and whether its axes measure density or probability.
+_DRAWN: "WeakKeyDictionary[Line2D, tuple[L1KDEResults, bool]]" = WeakKeyDictionary()
 
 
 def plot_density(
     res: "L1KDEResults", ax: Axes | None, band: str | None, rug: bool, style: dict[str, Any]
 ) -> Axes:
     ax = new_axes(ax)
-    earlier = ax.viewLim.frozen() if ax.has_data() else None
-    line = draw_fit(ax, atom_axes(ax, [res]), res, view(res), band, style)
-    if rug and res.distribution.continuous is not None:
+    (line,) = _plot_fits(ax, [res], res.model.endog_names, band, style)
+    if rug and has_curve(res):
         marks, opacity = rug_marks(res)
-        ax.vlines(
-            marks,
-            0,
-            0.025,
-            transform=ax.get_xaxis_transform(),
-            color=line.get_color(),
-            linewidth=0.6,
-            alpha=opacity,
-        )
-    frame_view(ax, [res], res.model.endog_names)
-    if earlier is not None:
-        ax.set_xlim(min(earlier.x0, ax.get_xlim()[0]), max(earlier.x1, ax.get_xlim()[1]))
-        ax.set_ylim(top=max(earlier.y1, ax.get_ylim()[1]))
+        look: dict[str, Any] = {"color": line.get_color(), "linewidth": 0.6, "alpha": opacity}
+        with outside_autoscaling(ax):
+            ax.vlines(marks, 0, 0.025, transform=ax.get_xaxis_transform(), **look)
     return ax
 
 
 def plot_groups(
     fits: "GroupedResults", ax: Axes | None, band: str | None, style: dict[str, Any]
 ) -> Axes:
-    ax, members = new_axes(ax), list(fits.values())
-    atom_ax, limits = atom_axes(ax, members), view(*members)
-    lines = [draw_fit(ax, atom_ax, res, limits, band, style) for res in members]
-    frame_view(ax, members, fits.endog_names)
+    ax = new_axes(ax)
+    lines = _plot_fits(ax, list(fits.values()), fits.endog_names, band, style)
     names = [literal(group_name(group)) for group in fits]
     ax.legend(lines, names, title=literal(fits.group_names), frameon=False)
     return ax
+
+
+def _drawn(ax: Axes) -> "list[tuple[L1KDEResults, bool]]":
+    return [_DRAWN[line] for line in ax.lines if line in _DRAWN]
+
+
+def _plot_fits(
+    ax: Axes, fits: "list[L1KDEResults]", name: str, band: str | None, style: dict[str, Any]
+) -> list[Line2D]:
+    """Densities and probabilities need an axis each. Whichever is drawn first has the left one."""
+    earlier, any_curve = _drawn(ax), any(map(has_curve, fits))
+    is_density = earlier[0][1] if earlier else any_curve
+    curve_ax = twin(ax, "Density") if any_curve and not is_density else ax
+    atom_ax = twin(ax, ATOM_LABEL) if is_density and any(res.atoms for res in fits) else ax
+    is_ours = not ax.has_data() and len(ax.get_shared_y_axes().get_siblings(ax)) == 1
+    limits = view(*fits, log=ax.get_xscale() == "log")
+
+    lines, tallest = [], 0.0
+    with outside_autoscaling(ax), outside_autoscaling(curve_ax), outside_autoscaling(atom_ax):
+        for res in fits:
+            x = curve_points(res, limits)
+            # Where the curve goes on the second axis, an empty line gives it a colour and a legend.
+            on_ax = x if is_density else x[:0]
+            (line,) = ax.plot(on_ax, res.pdf(on_ax), **style)
+            _DRAWN[line] = res, is_density
+            if len(on_ax) < len(x):
+                curve_ax.plot(x, res.pdf(x), **style)[0].set_color(line.get_color())
+            tallest = max(tallest, _draw_band(curve_ax, res, x, band, line.get_color()))
+            _draw_atoms(atom_ax, res, line.get_color())
+            lines.append(line)
+
+    heights = Heights.around(fits, tallest)
+    if heights.log and is_ours and ax.get_autoscaley_on():
+        ax.set_yscale("log")
+    make_room(ax, "x", extent(fits, ax.get_xscale()))
+    _stand_on_zero(curve_ax if any_curve else atom_ax, [heights.floor, heights.top])
+    if atom_ax is not ax:
+        atom_ax.set_ylim(0, ATOM_CEILING)
+    elif not is_density:
+        _stand_on_zero(ax, [mass for res in fits for mass in res.atoms.values()])
+    label(ax, "x", name, lambda: [res for res, _ in _drawn(ax)])
+    ax.set_ylabel(ax.get_ylabel() or height_label(is_density, ax.get_yscale() == "log"))
+    return lines
+
+
+def _stand_on_zero(ax: Axes, heights: list[float]) -> None:
+    ax.lines[-1].sticky_edges.y.append(0)
+    make_room(ax, "y", [0, *heights])
+
+
+def _draw_band(ax: Axes, res: "L1KDEResults", x: Any, band: str | None, color: Any) -> float:
+    """Shade any band, and return its height."""
+    if band is None or not len(x):
+        return 0.0
+    lower, upper = band_limits(res, x, band)
+    ax.fill_between(x, lower, upper, color=color, alpha=0.2, linewidth=0)
+    ax.set_title(band_caption(band), loc="right", size="small")
+    return float(np.nanmax(upper, initial=0))
+
+
+def _draw_atoms(ax: Axes, res: "L1KDEResults", color: Any) -> None:
+    if res.atoms:
+        places, masses = res.distribution.places, res.distribution.masses
+        ax.vlines(places, 0, masses, color=color, linewidth=1.5)
+        ax.plot(places, masses, "o", color=color, markersize=5)

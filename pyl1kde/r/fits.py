@@ -1,12 +1,12 @@
 """Operations for R on fits. A `state` is a fit in the exchange form, which R holds."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from pyl1kde import exchange, files, storage
 from pyl1kde._typing import Floats
-from pyl1kde.data import Data
+from pyl1kde.data import UNNAMED
 from pyl1kde.exchange import Plain, read_array, read_pair
 from pyl1kde.groups import GroupedResults
 from pyl1kde.inputs import as_share
@@ -16,8 +16,10 @@ from pyl1kde.migrations import migrate
 from pyl1kde.model import L1KDE
 from pyl1kde.presentation.wording import group_name
 from pyl1kde.queries import frame
+from pyl1kde.r.even_grid import even_grid
 from pyl1kde.r.settings import describe_map, read_options
 from pyl1kde.r.wire import in_r_words, whole
+from pyl1kde.removed import RemovedData
 from pyl1kde.results import L1KDEResults
 
 
@@ -27,7 +29,8 @@ def restore(state: Plain) -> Any:
     if state["kind"] != "density" or "data" in state:
         return storage.from_plain(state)
     plan = exchange.read_plan(state["plan"])
-    return L1KDEResults(cast(Data, None), plan, exchange.read_distribution(state["curve"], plan))
+    no_rows = RemovedData(UNNAMED, 0, 0, plan.bounds)
+    return L1KDEResults(no_rows, plan, exchange.read_distribution(state["curve"], plan))
 
 
 def _describe(res: Any, with_data: bool) -> Plain:
@@ -50,8 +53,8 @@ def _describe(res: Any, with_data: bool) -> Plain:
     if isinstance(res, JointResults):
         return shared | {"H": res.H, "transform": list(map(describe_map, res.transform))}
     atoms = {"value": res.distribution.places, "probability": res.distribution.masses}
-    curve = {"x": res.support, "y": res.density, "atoms": atoms}
-    return shared | curve | {"transform": describe_map(res.transform)}
+    x, y = even_grid(res.distribution)
+    return shared | {"x": x, "y": y, "atoms": atoms, "transform": describe_map(res.transform)}
 
 
 def fit(x: Floats, weights: Floats | None, bounds: Floats, options: Plain) -> Plain:
@@ -91,18 +94,18 @@ def save(state: Plain, file: str, remove_data: bool) -> None:
     restore(state).save(file, remove_data)
 
 
-def evaluate(state: Plain, method: str, x: Floats) -> Any:
-    return getattr(restore(state), method)(np.atleast_1d(x))
+def evaluate(state: Plain, method: str, x: Floats | None) -> Any:
+    return getattr(restore(state), method)(None if x is None else np.atleast_1d(x))
 
 
 def draw(state: Plain, n: float, rng: float) -> Any:
     return restore(state).rvs(whole(n), whole(rng))
 
 
-def bands(state: Plain, x: Floats, level: float, resamples: float, rng: float) -> Any:
+def bands(state: Plain, x: Floats | None, level: float, resamples: float, rng: float) -> Any:
     alpha = 1 - as_share(level, "level")
     found = restore(state).get_prediction(x, resamples=whole(resamples), rng=whole(rng))
-    return found.summary_frame(alpha)
+    return found.summary_frame(alpha).assign(x=found.points)
 
 
 def summarise(state: Plain) -> Plain:

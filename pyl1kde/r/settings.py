@@ -9,6 +9,7 @@ from pyl1kde import exchange, rules, transforms
 from pyl1kde._typing import Floats, Function
 from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
+from pyl1kde.drawable import drawable
 from pyl1kde.exchange import Plain
 from pyl1kde.kernels import KERNELS
 from pyl1kde.r.wire import whole
@@ -55,10 +56,10 @@ def describe_map(transform: Transform | None) -> Plain | None:
     return {"plain": exchange.write_transform(transform), "formula": transform.formula()}
 
 
-def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float) -> Any:
-    return rules.bw_yatracos(
-        np.atleast_1d(x), kernel=_kernel(kernel), weights=weights, rng=whole(rng)
-    )
+def bandwidth(x: Floats, weights: Floats | None, kernel: str, rng: float, gridsize: float) -> Any:
+    x = np.atleast_1d(x)
+    bw = rules.bw_yatracos(x, kernel=_kernel(kernel), weights=weights, rng=whole(rng))
+    return drawable(bw, x, gridsize)
 
 
 def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Any:

@@ -26,10 +26,25 @@ _IN_R = {
     "pyl1kde.transforms": "l1_transform()",
     "least_excess": "least.excess",
     'L1KDE(..., missing="drop")': "na.rm = TRUE",
+    "remove_data=True": "remove.data = TRUE",
     "np.inf": "Inf",
+    "inf": "Inf",
+    "nan": "NaN",
     "np.isfinite": "is.finite",
 }
-_PYTHON_WORDS = re.compile(rf"(?<!['\w])({'|'.join(map(re.escape, _IN_R))})(?!['\w])")
+_PYTHON_WORDS = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, _IN_R))})(?!\w)")
+_PYTHON_SYNTAX = {
+    r"np\.float64\((.*?)\)": r"\1",
+    r"array\((\[.*?\])(, shape=\(.*?\))?(, dtype=\w+)?\)": r"\1",
+    r"\[(\[.*?\])\]": r"rbind(\1)",
+    r"(?<![\w\]])\[([^][]*)\]": r"c(\1)",
+    r"(?<=bounds=)\(": "c(",
+    r"(?<=\w)=(?=\S)": " = ",
+    r"(?<=\d)\.0?(?=\s*[,)]|$)": "",
+    r"\s+(?=[,)])|(?<=\()\s+|(?<=, )\s+": "",
+}
+# Python quotes users' own text, which must stay as it is.
+_QUOTED = re.compile(r"(?<!\w)'(?:[^'\\]|\\.)*'(?!\w)")
 
 
 class CallbackError(Exception):
@@ -76,7 +91,11 @@ def whole(value: Any) -> Any:
 
 
 def in_r_words(message: str) -> str:
-    return _PYTHON_WORDS.sub(lambda found: _IN_R[found[0]], message)
+    quoted = iter(_QUOTED.findall(message))
+    text = _PYTHON_WORDS.sub(lambda found: _IN_R[found[0]], _QUOTED.sub("\0", message))
+    for pattern, replacement in _PYTHON_SYNTAX.items():
+        text = re.sub(pattern, replacement, text, flags=re.DOTALL)
+    return re.sub("\0", lambda _: next(quoted, ""), text)
 
 
 def _on_arrays(function: Callable[[Any], Any]) -> Function:

@@ -1,13 +1,22 @@
 # Bandwidths for other estimators, and the selector as the paper defines it.
 
-bw.yatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0) {
-  rows <- complete_rows(as_column(x, "x"), weights, na.rm)
-  ask("bandwidth", x = rows$x, weights = rows$weights, kernel = kernel, rng = as_seed(seed))
+bw.yatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0,
+                        gridsize = 401) {
+  plain_bandwidth(as_column(x, "x"), kernel, weights, na.rm, seed, gridsize)
 }
 
-Hyatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0) {
-  rows <- complete_rows(as_table(x, "x"), weights, na.rm)
-  ask("bandwidth", x = rows$x, weights = rows$weights, kernel = kernel, rng = as_seed(seed))
+Hyatracos <- function(x, kernel = "gaussian", weights = NULL, na.rm = FALSE, seed = 0,
+                      gridsize = if (ncol(x) == 2) 151 else 51) {
+  table <- as_table(x, "x")
+  plain_bandwidth(table, kernel, weights, na.rm, seed, gridsize)
+}
+
+plain_bandwidth <- function(x, kernel, weights, na.rm, seed, gridsize) {
+  rows <- complete_rows(x, weights, na.rm)
+  ask(
+    "bandwidth",
+    x = rows$x, weights = rows$weights, kernel = kernel, rng = as_seed(seed), gridsize = gridsize
+  )
 }
 
 minimum_distance <- function(m = NULL, a = NULL, b = NULL, c = 30, ties = "smallest",

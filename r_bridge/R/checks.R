@@ -1,20 +1,52 @@
 # What Python could not check, because NA, factors and classes do not survive the crossing.
 
+# Classes that store the very numbers that they stand for. Others may hold bits, censored times,
+# angles or a unit that new data do not share.
+plain_classes <- c(
+  "numeric", "double", "integer", "matrix", "array", "table", "xtabs", "AsIs", "ts", "mts", "zoo",
+  "zooreg", "xts", "labelled", "haven_labelled", "haven_labelled_spss", "vctrs_vctr"
+)
+
+conversions <- c(
+  factor = "If it stands for numbers, convert it with as.numeric(as.character(.))",
+  Surv = "Censored times cannot be fitted as exact ones",
+  circular = "Angles cannot be fitted as points on a line",
+  integer64 = "Convert it with as.numeric(), once the package bit64 is loaded",
+  difftime = 'Convert it with, for example, as.numeric(., units = "days")',
+  units = "Choose its unit, and then convert it with as.numeric()",
+  "If it stands for numbers, convert it with as.numeric()"
+)
+
 check_numeric <- function(x, name) {
-  if (!is.numeric(x)) {
-    advice <- if (is.factor(x)) "as.numeric(as.character(.))" else "as.numeric()"
-    refuse(
-      "type_error", name, " must be numeric; got ", if (is.array(x)) typeof(x) else class(x)[1],
-      ". If it stands for numbers, convert it with ", advice
-    )
+  unknown <- setdiff(oldClass(x), plain_classes)
+  if (!is.numeric(x) || length(unknown)) {
+    advice <- conversions[c(which(names(conversions) %in% unknown), length(conversions))[1]]
+    refuse("type_error", name, " must be numeric; got ", c(unknown, typeof(x))[1], ". ", advice)
   }
   x
 }
 
-as_numbers <- function(x, name) as.double(check_numeric(x, name))
+as_numbers <- function(x, name) as.double(unclass(declared_missing(check_numeric(x, name))))
+
+# A vector from SPSS lists the codes that stand for a missing value. Make those NA.
+declared_missing <- function(x) {
+  if (!inherits(x, "haven_labelled_spss")) return(x)
+  values <- as.vector(unclass(x))
+  range <- c(attr(x, "na_range"), Inf, -Inf)
+  in_range <- if (is.numeric(values)) values >= range[1] & values <= range[2] else FALSE
+  replace(values, values %in% attr(x, "na_values") | in_range, NA)
+}
+
+# This comes before a formula is applied, since an expression may drop the declaration.
+without_missing_codes <- function(data) {
+  coded <- if (is.list(data)) which(vapply(data, inherits, NA, "haven_labelled_spss"))
+  for (place in coded) data[[place]] <- declared_missing(data[[place]])
+  data
+}
 
 as_column <- function(x, name) {
   if (is.data.frame(x) && length(x) == 1) x <- x[[1]]
+  if (!is.data.frame(x)) check_numeric(x, name)
   if (prod(dim(x)[-1]) != 1) refuse("value_error", name, " must be one column of values")
   as_numbers(x, name)
 }
@@ -40,7 +72,7 @@ as_interval <- function(x, name) {
   if (!is.numeric(x) || length(x) != 2 || anyNA(x) || x[1] >= x[2]) {
     refuse("value_error", name, " must be c(lower, upper) with lower < upper, such as c(0, Inf)")
   }
-  as.double(x)
+  as_numbers(x, name)
 }
 
 as_count <- function(x, name) {

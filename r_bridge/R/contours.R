@@ -2,14 +2,16 @@
 
 plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE,
                              legend = "topleft", col = NULL, xlab = x$data.name[1],
-                             ylab = x$data.name[2], main = NULL, ...) {
-  view <- ask("lay_out_joint", state = state_of(x), levels = as_numbers(levels, "levels"))
+                             ylab = x$data.name[2], main = NULL, log = "", ...) {
+  if (nzchar(log) && length(x$bw) > 2) refuse("value_error", "log is for a plot of two variables")
+  levels <- as_numbers(levels, "levels")
+  view <- ask("lay_out_joint", state = state_of(x), levels = levels, log = log)
   count <- length(view$shares)
   if (is.null(col)) col <- grDevices::hcl.colors(count + 1)
   view$col <- rep_len(col, count)
   view$points <- as_flag(points, "points")
   if (length(view$sides) == 2) {
-    draw_pair(view$pairs[[1]], view, xlab = xlab, ylab = ylab, main = main, ...)
+    draw_pair(view$pairs[[1]], view, xlab = xlab, ylab = ylab, main = main, log = log, ...)
     if (!is.null(legend)) contour_legend(view, legend)
   } else {
     draw_pairs(view, x$data.name, main, !is.null(legend), ...)

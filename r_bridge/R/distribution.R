@@ -5,6 +5,8 @@ dl1kde <- function(x, fit, log = FALSE) {
   if (is_joint(fit)) evaluate_joint(fit, method, x, "x") else evaluate(fit, method, x, "x")
 }
 
+l1_pmf <- function(x, fit) evaluate(fit, "pmf", x, "x")
+
 pl1kde <- function(q, fit, lower.tail = TRUE, log.p = FALSE) {
   p <- evaluate(fit, if (as_flag(lower.tail, "lower.tail")) "cdf" else "sf", q, "q")
   if (as_flag(log.p, "log.p")) log(p) else p

@@ -1,7 +1,8 @@
 # The JSON files of Python's save() and load().
 
-write_l1kde <- function(fit, file) {
-  ask("save", state = state_of(fit), file = as_path(file))
+write_l1kde <- function(fit, file, remove.data = FALSE) {
+  as_flag(remove.data, "remove.data")
+  ask("save", state = state_of(fit), file = as_path(file), remove_data = remove.data)
   invisible(fit)
 }
 

@@ -73,7 +73,8 @@ l1_marginal <- function(fit, column) {
   }
   reply <- ask("marginal", state = state_of(fit), axis = axis - 1)
   rows <- c(list(x = joint_rows(fit)[, axis]), fit$state$data[c("weights", "dropped")])
-  new_fit(with_rows(reply, rows, names[axis]), list(call = match.call()))
+  origin <- list(call = match.call(), terms = variable_terms(fit$terms, axis))
+  new_fit(with_rows(reply, rows, names[axis]), origin)
 }
 
 print.l1kde_joint <- function(x, digits = 4, ...) {
@@ -93,5 +94,5 @@ logLik.l1kde_joint <- function(object, ...) logLik.l1kde(object)
 
 predict.l1kde_joint <- function(object, newdata = NULL, ...) {
   check_no_dots(...)
-  evaluate_joint(object, "pdf", if (is.null(newdata)) joint_rows(object) else newdata, "newdata")
+  at_rows(object, "predict", newdata)
 }

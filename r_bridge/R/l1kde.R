@@ -18,16 +18,21 @@ l1kde.formula <- function(x, data, subset, weights, ..., bounds = c(-Inf, Inf), 
   call <- generic_call(match.call())
   request <- call[c(1, match(c("data", "subset", "weights"), names(call), 0))]
   request[[1]] <- quote(stats::model.frame)
+  if (is.call(x[[length(x)]]) && identical(x[[length(x)]][[1]], quote(`|`))) {
+    refuse("value_error", "the formula cannot hold |; join terms with +, or put an 'or' in I()")
+  }
   request$formula <- x
+  if (!missing(data)) request$data <- without_missing_codes(data)
   request$na.action <- quote(stats::na.pass)
   frame <- eval(request, parent.frame())
   weights <- stats::model.weights(frame)
-  columns <- frame[names(frame) != "(weights)"]
+  columns <- without_missing_codes(frame[names(frame) != "(weights)"])
   if (!length(columns)) refuse("value_error", "the formula must name a variable, as in ~ income")
 
   two_sided <- length(x) == 3
   variables <- if (two_sided) columns[1] else columns
-  origin <- list(call = call, name = names(variables), terms = variable_terms(frame, two_sided))
+  terms <- variable_terms(stats::terms(frame), seq_along(variables))
+  origin <- list(call = call, name = names(variables), terms = terms)
   if (two_sided && length(columns) > 1) {
     fit_groups(variables, columns[-1], weights, bounds, na.rm, fit_options(...), origin)
   } else {
@@ -45,12 +50,14 @@ generic_call <- function(call) {
   call
 }
 
-# What predict() needs to compute the fitted variables from new data.
-variable_terms <- function(frame, two_sided) {
-  terms <- stats::terms(frame)
-  if (!two_sided) return(terms)
-  response <- stats::terms(stats::formula(terms)[1:2])
-  structure(response, predvars = attr(terms, "predvars")[1:2])
+# What predict() needs to compute some of a formula's variables from new data.
+variable_terms <- function(terms, places) {
+  if (is.null(terms)) return(NULL)
+  # Without I(), arithmetic from the left of a formula would be read as formula operators.
+  variables <- lapply(as.list(attr(terms, "variables"))[places + 1], function(x) call("I", x))
+  formula <- call("~", Reduce(function(left, right) call("+", left, right), variables))
+  kept <- stats::terms(stats::as.formula(formula, environment(terms)))
+  structure(kept, predvars = attr(terms, "predvars")[c(1, places + 1)])
 }
 
 fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = "auto",

@@ -38,19 +38,31 @@ print.summary.l1kde <- function(x, ...) {
 predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, resamples = 200,
                           seed = NULL, ...) {
   check_no_dots(...)
-  if (is.null(newdata)) newdata <- object$state$data$values
-  x <- if (is.list(newdata)) as_column(new_columns(object, newdata), "newdata") else newdata
-  if (is.null(band)) return(evaluate(object, "pdf", x, "newdata"))
+  if (is.null(band)) return(at_rows(object, "predict", newdata))
   prefix <- c(pointwise = "mean_ci_", simultaneous = "simultaneous_ci_")[as_band(band)]
-  x <- as_column(x, "newdata")
+  x <- if (!is.null(newdata)) as_column(new_values(object, newdata), "newdata")
   columns <- ask(
     "bands",
     state = state_of(object), x = x, level = level, resamples = resamples, rng = as_seed(seed)
   )
   data.frame(
-    x = x, fit = columns[["mean"]], se = columns[["mean_se"]],
+    x = columns[["x"]], fit = columns[["mean"]], se = columns[["mean_se"]],
     lwr = columns[[paste0(prefix, "lower")]], upr = columns[[paste0(prefix, "upper")]]
   )
+}
+
+l1_loglikeobs <- function(fit, newdata = NULL) at_rows(fit, "loglikeobs", newdata)
+
+# Call a method of the fit on new rows, or on its own.
+at_rows <- function(fit, method, newdata) {
+  if (!is_joint(fit)) check_single(fit, "fit")
+  if (is.null(newdata)) return(ask("evaluate", state = fit$state, method = method, x = NULL))
+  if (is_joint(fit)) return(evaluate_joint(fit, method, newdata, "newdata"))
+  evaluate(fit, method, new_values(fit, newdata), "newdata")
+}
+
+new_values <- function(fit, newdata) {
+  if (is.list(newdata)) as_column(new_columns(fit, newdata), "newdata") else newdata
 }
 
 as_band <- function(band) {
@@ -63,12 +75,17 @@ new_columns <- function(fit, newdata, name = "newdata") {
   if (all(wanted %in% names(newdata))) {
     list2DF(as.list(newdata)[wanted])
   } else if (any(all.vars(fit$terms) %in% names(newdata))) {
-    stats::model.frame(fit$terms, newdata, na.action = stats::na.pass)
-  } else if (is.null(fit$terms) && length(wanted) == 1 && length(newdata) == 1) {
+    stats::model.frame(fit$terms, without_missing_codes(newdata), na.action = stats::na.pass)
+  } else if (is_unnamed(fit) && length(newdata) == 1) {
     list2DF(as.list(newdata))
   } else {
-    refuse("value_error", name, " must have the column(s) ", toString(wanted))
+    refuse("value_error", name, " must have the column(s) ", toString(wanted), ", or be the values")
   }
+}
+
+# The name of a bare vector is only the call's text. A name from a file may be a lost formula's.
+is_unnamed <- function(fit) {
+  !is_joint(fit) && is.null(fit$terms) && identical(fit$call[[1]], quote(l1kde))
 }
 
 quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {
@@ -83,4 +100,4 @@ logLik.l1kde <- function(object, ...) {
   structure(value, df = NA_real_, nobs = object$n, class = "logLik")
 }
 
-as.data.frame.l1kde <- function(x, ...) data.frame(x = x$x, density = x$y)
+as.data.frame.l1kde <- function(x, ...) list2DF(ask("tabulate", state = x$state))

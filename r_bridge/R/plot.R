@@ -25,39 +25,36 @@ plot.l1kde_groups <- function(x, band = NULL, legend = "topright",
 }
 
 lines.l1kde <- function(x, band = NULL, col = 1, ...) {
-  limits <- sort(graphics::grconvertX(0:1, "npc"))
-  draw_curve(lay_out(list(x), "", limits, band)$layers[[1]], col = col, ...)
-  if (x$bw == 0) draw_atoms(x$atoms, identity, col)
+  log <- if (graphics::par("xlog")) "x" else ""
+  view <- lay_out(list(x), "", sort(graphics::grconvertX(0:1, "npc")), log, band)
+  draw_curve(view$layers[[1]], col = col, ...)
+  draw_atoms(view$layers[[1]], atom_axis(view), col)
   invisible(x)
 }
 
-lay_out <- function(fits, name, xlim, band) {
+lay_out <- function(fits, name, xlim, log, band) {
   ask(
     "lay_out",
-    states = lapply(unname(fits), state_of), name = name, xlim = xlim, band = as_band(band),
-    rng = if (!is.null(band)) as_seed(NULL)
+    states = lapply(unname(fits), state_of), name = name, xlim = xlim, log = log,
+    band = as_band(band), rng = if (!is.null(band)) as_seed(NULL)
   )
 }
 
 plot_fits <- function(fits, name, band, style, xlim = NULL, ylim = view$ylim, xlab = view$xlabel,
-                      ylab = view$ylabel, log = if (view$log) "y" else "", ...) {
-  view <- lay_out(fits, name, xlim, band)
-  if (is.null(xlim)) xlim <- view$xlim else view$xlabel <- name
-  if (missing(ylim) && grepl("y", log) && ylim[1] == 0) ylim[1] <- ylim[2] / 1e4
-  if (!grepl("y", log)) view$ylabel <- sub(" (log scale)", "", view$ylabel, fixed = TRUE)
-  smooth <- any(vapply(fits, `[[`, 0, "bw") > 0)
-  two_axes <- smooth && view$atom_ceiling > 0
+                      ylab = view$ylabel, log = NULL, ...) {
+  view <- lay_out(fits, name, xlim, log, band)
   graphics::plot.default(
     NA,
-    xlim = xlim, ylim = ylim, xlab = xlab, ylab = ylab, log = log, xaxs = "i", yaxs = "i", ...
+    xlim = view$xlim, ylim = ylim, xlab = xlab, ylab = ylab, log = view$log,
+    xaxs = "i", yaxs = "i", ...
   )
-  height <- if (two_axes) atom_axis(view) else identity
+  height <- atom_axis(view)
   for (i in seq_along(fits)) {
     own <- lapply(style, function(values) rep_len(values, length(fits))[i])
     draw_curve(view$layers[[i]], col = own$col, lty = own$lty, lwd = own$lwd)
-    draw_atoms(fits[[i]]$atoms, height, own$col)
+    draw_atoms(view$layers[[i]], height, own$col)
   }
-  if (smooth && !is.null(band)) graphics::mtext(view$caption, line = 0.2, adj = 1, cex = small())
+  if (!is.null(view$caption)) graphics::mtext(view$caption, line = 0.2, adj = 1, cex = small())
   view$layers
 }
 
@@ -74,16 +71,17 @@ draw_curve <- function(layer, col, ...) {
   graphics::lines(layer$x, lifted(layer$y), col = col, ...)
 }
 
-draw_atoms <- function(atoms, height, col) {
-  graphics::lines(atoms$value, height(atoms$probability), type = "h", col = col, lwd = 1.5)
-  graphics::points(atoms$value, height(atoms$probability), pch = 19, col = col)
+draw_atoms <- function(layer, height, col) {
+  graphics::lines(layer$atoms, height(layer$masses), type = "h", col = col, lwd = 1.5)
+  graphics::points(layer$atoms, height(layer$masses), pch = 19, col = col)
 }
 
 # Atoms have probabilities and not densities, so beside a curve they need their own axis.
 # It fits in the usual margin, so that later additions to the plot land where they should.
 atom_axis <- function(view) {
+  if (is.null(view$atom_label)) return(identity)
   height <- function(p) graphics::grconvertY(p / view$atom_ceiling, "npc")
-  ticks <- pretty(c(0, view$atom_ceiling))
+  ticks <- 0:5 / 5
   graphics::axis(4, height(ticks), format(ticks), mgp = c(0, 0.1, 0), tcl = -0.2, cex.axis = 0.8)
   graphics::mtext(view$atom_label, side = 4, line = 1, cex = small())
   height

@@ -31,7 +31,7 @@ pack <- function(value, name, held) {
     items <- lapply(seq_along(value), function(i) pack(value[[i]], labels[i], held))
     structure(items, names = names(value))
   } else if (is.numeric(value)) {
-    cells <- pack_doubles(as.double(value))
+    cells <- pack_doubles(as_numbers(value, name))
     if (is.matrix(value)) list(.dim = pack(dim(value)), .cells = cells) else cells
   } else if (!is.character(value) && !is.logical(value)) {
     refuse("type_error", name, " cannot be of class ", class(value)[1])

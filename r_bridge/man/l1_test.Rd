@@ -11,7 +11,8 @@ l1_test(x, y = NULL, permutations = 999, seed = NULL)
 }
 \arguments{
   \item{x, y}{fits of one variable. For \code{l1_test}, \code{x} may instead be a fit by groups.}
-  \item{permutations}{the number of random permutations.}
+  \item{permutations}{the number of random permutations, at most a million. Groups may have 5000
+    pairs, and ten million permutations in all.}
   \item{seed}{their seed. \code{NULL} follows \code{\link{set.seed}}.}
 }
 \details{

@@ -45,6 +45,9 @@ l1kde(x, \dots)
   \code{"auto"} chooses a map and a degree only while \code{bw} and \code{transform} both have their
   defaults. Otherwise it means the textbook estimate: no map, and degree 0.
 
+  Time series and labelled vectors are read as their numbers, and declared missing codes as
+  \code{NA}. Other classes, such as \code{Surv}, \code{units} and \code{integer64}, are refused.
+
   Errors and warnings have the classes \code{"pyl1kde_error"} and \code{"pyl1kde_warning"}, after a
   narrower one such as \code{"pyl1kde_value_error"} or \code{"pyl1kde_group_warning"}.
 }
@@ -57,7 +60,8 @@ l1kde(x, \dots)
   \item{atoms}{a data frame of the point masses. \code{y} is the density of the rest.}
   \item{terms}{the formula's variables, if there was one.}
   \item{state}{the data and the fit, in the versioned form of \code{\link{write_l1kde}}.}
-  The points \code{x} follow the mass, and are not evenly spaced.
+  The points \code{x} are evenly spaced, and \code{y} is the mean density over the step around each.
+  They cover at least 99.5\% of the curve's mass. For exact heights, use \code{\link{dl1kde}}.
 
   A fit by groups is a named list of such fits, of class \code{"l1kde_groups"}. A group that cannot
   be fitted is left out, with a warning.

@@ -12,7 +12,8 @@
 l1_marginal(fit, column)
 \method{predict}{l1kde_joint}(object, newdata = NULL, \dots)
 \method{plot}{l1kde_joint}(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE, legend = "topleft",
-     col = NULL, xlab = x$data.name[1], ylab = x$data.name[2], main = NULL, \dots)
+     col = NULL, xlab = x$data.name[1], ylab = x$data.name[2], main = NULL,
+     log = "", \dots)
 }
 \arguments{
   \item{fit, object, x}{a joint fit.}
@@ -23,7 +24,7 @@ l1_marginal(fit, column)
   \item{points}{whether to draw the data, or 2000 rows of them.}
   \item{legend}{the legend's position, or \code{NULL} for none.}
   \item{col}{the contours' colours, from the innermost.}
-  \item{xlab, ylab, main, \dots}{arguments of \code{\link{plot.default}}. More than two variables
+  \item{xlab, ylab, main, log, \dots}{arguments of \code{\link{plot.default}}. More than two variables
     give a pairs plot, which has its own labels.}
 }
 \details{

@@ -5,7 +5,7 @@
 \title{Plot a Fit}
 \description{
   Draws the density, with limits and a scale under which the bulk can be seen. The axis label says
-  how much mass lies out of view. Atoms are dots on stems, against their own axis on the right.
+  how much mass lies out of view. Atoms are dots on stems, against an axis from 0 to 1 on the right.
 }
 \usage{
 \method{plot}{l1kde}(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, \dots)
@@ -20,10 +20,13 @@
   \item{rug}{whether to mark the data along the axis.}
   \item{legend}{the legend's position, or \code{NULL} for none.}
   \item{col, lty, lwd}{the style of the line, or of each group's.}
-  \item{\dots}{arguments of \code{\link{plot.default}}, such as \code{xlim} and \code{main}, or of
+  \item{\dots}{arguments of \code{\link{plot.default}}, such as \code{xlim} and \code{log}, or of
     \code{\link{lines}}.}
 }
-\details{\code{lines} draws atoms only for discrete data, which have no curve.}
+\details{
+  On a log axis the height is still the density of the variable, not of its logarithm. Discrete
+  data have no curve, so their atoms use the left axis.
+}
 \value{The fit, invisibly.}
 \examples{
 plot(l1kde(faithful$eruptions), band = "simultaneous")

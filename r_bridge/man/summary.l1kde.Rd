@@ -22,7 +22,7 @@
   \item{object, x}{a fit.}
   \item{newdata}{points, or a data frame that holds the variable. By default, the data.}
   \item{band}{\code{"pointwise"} or \code{"simultaneous"}, for a bootstrap band.}
-  \item{level, resamples}{the band's coverage, and the number of resamples behind it.}
+  \item{level, resamples}{the band's coverage, and the number of resamples, from 20 to 100,000.}
   \item{seed}{the seed of the resampling. \code{NULL} follows \code{\link{set.seed}}.}
   \item{probs, names}{as for \code{\link{quantile}}.}
   \item{\dots}{not used.}
@@ -37,11 +37,13 @@
   to doubt the fit.
 
   \code{predict} gives the density or, with a band, a data frame of \code{x}, \code{fit}, \code{se},
-  \code{lwr} and \code{upr}.
+  \code{lwr} and \code{upr}. To score rows, use \code{\link{l1_loglikeobs}}, which counts atoms.
 
   \code{logLik} has \code{df = NA}, since a kernel estimate has no count of parameters.
 
-  \code{as.data.frame} gives the curve as \code{x} and \code{density}, after any \code{group}.
+  \code{as.data.frame} gives \code{x}, \code{density} and \code{probability}, after any
+  \code{group}. Its rows are the curve, over what \code{plot} shows and the central 99\% of the
+  mass as far as the data reach, and each atom, where alone \code{probability} is positive.
 }
 \examples{
 fit <- l1kde(~eruptions, faithful)

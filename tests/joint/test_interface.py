@@ -91,7 +91,7 @@ def test_a_tiny_sample_gives_a_finite_fit(n):
 @pytest.mark.parametrize("options", [{}, {"kernel": "radial-epanechnikov", "transform": None}])
 def test_a_fit_survives_saving_and_pickling(options, tmp_path):
     res = L1KDE(FRAME, weights=1 + FRAME.a, bounds={"a": (0, None)}).fit(**options)
-    res.save(tmp_path / "fit.json")
+    res.save(tmp_path / "fit.json", row_labels=True)
     for back in (load(tmp_path / "fit.json"), pickle.loads(pickle.dumps(res))):
         assert str(back) == str(res)
         assert back.predict().equals(res.predict())

@@ -80,5 +80,29 @@ def test_the_entry_point_imports_neither_rpy2_nor_matplotlib():
 
 
 def test_the_r_package_has_the_same_version():
-    description = (Path(__file__).parents[2] / "r_bridge" / "DESCRIPTION").read_text()
+    description = (Path(__file__).parents[2] / "r_bridge" / "DESCRIPTION").read_text(
+        encoding="utf-8"
+    )
     assert f"Version: {pyl1kde.__version__}" in description.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("python", "r"),
+    [
+        (f"got {np.array([0.5, 0.9])!r}", "got c(0.5, 0.9)"),
+        (f"got {np.array([-1.0, 20.0, np.inf])!r}", "got c(-1, 20, Inf)"),
+        (f"got {np.float64(3)!r}", "got 3"),
+        ("got [[1.0, 2.0], [3.0, nan]]", "got rbind(c(1, 2), c(3, NaN))"),
+        (
+            "outside bounds=(0, inf); x[np.isfinite(x)]",
+            "outside bounds = c(0, Inf); x[is.finite(x)]",
+        ),
+        ("a user's ['a=[1.0] None', 'inf']", "a user's c('a=[1.0] None', 'inf')"),
+        (
+            'needs kernel="gaussian", lower <= 1 and >= 0',
+            'needs kernel = "gaussian", lower <= 1 and >= 0',
+        ),
+    ],
+)
+def test_pythons_spelling_is_turned_into_rs(python, r):
+    assert wire.in_r_words(python) == r

@@ -26,8 +26,8 @@ def r(live_r):
 
 def test_the_numbers_are_pythons(r):
     res = pyl1kde.L1KDE(X).fit()
-    assert r("density(x, bw = bw.yatracos(x))$bw") == [pyl1kde.bw_yatracos(X)]
-    assert r("l1kde(x)$y") == res.density.tolist()
+    assert r("density(x, bw = bw.yatracos(x, gridsize = Inf))$bw") == [pyl1kde.bw_yatracos(X)]
+    assert r("dl1kde(1:3, l1kde(x))") == res.pdf([1, 2, 3]).tolist()
     assert r("quantile(l1kde(x), 0.3)") == [res.ppf(0.3)]
     assert r("summary(l1kde(x))$text") == res.summary("x").as_text().splitlines()
 
@@ -49,7 +49,7 @@ def test_exporting_again_attaches_once_and_needs_no_reticulate(r):
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("r_bridge/man/*.Rd")), ids=lambda page: page.stem)
 def test_the_help_pages_examples_run(r, page):
-    code = page.read_text().partition("\\examples{")[2].rstrip().removesuffix("}")
+    code = page.read_text(encoding="utf-8").partition("\\examples{")[2].rstrip().removesuffix("}")
     assert r(f"capture.output(withAutoprint({{{code}}}))")
 
 

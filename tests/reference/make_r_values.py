@@ -53,4 +53,6 @@ def record(x):
 if __name__ == "__main__":
     values = {"versions": session.versions()} | {name: record(x) for name, x in samples().items()}
     lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in values.items()]
-    Path(__file__).with_name("r_values.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    Path(__file__).with_name("r_values.json").write_text(
+        "{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8"
+    )

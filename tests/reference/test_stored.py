@@ -9,7 +9,7 @@ import pytest
 import pyl1kde
 from pyl1kde import rules
 
-STORED = json.loads(Path(__file__).with_name("r_values.json").read_text())
+STORED = json.loads(Path(__file__).with_name("r_values.json").read_text(encoding="utf-8"))
 SAMPLES = [name for name in STORED if name != "versions"]
 
 SELECTORS = {

@@ -23,8 +23,8 @@ test_that("every option of the fit means what it does in Python", {
       l1kde(skewed, bw = minimum_distance(99, 0.1, 2, 5, "largest", TRUE))
   )
   for (code in names(cases)) {
-    expected <- in_python(paste0(code, ".density"), x = skewed, w = w)
-    expect_equal(cases[[code]]$y, expected, tolerance = 1e-12, label = code)
+    expected <- in_python(paste0(code, ".pdf(x)"), x = skewed, w = w)
+    expect_equal(predict(cases[[code]]), expected, tolerance = 1e-12, label = code)
   }
 })
 
@@ -38,6 +38,9 @@ test_that("the answers are Python's", {
   cases <- list(
     "res.pdf(q)" = dl1kde(q, fit),
     "res.logpdf(q)" = dl1kde(q, fit, log = TRUE),
+    "res.pmf(q)" = l1_pmf(q, fit),
+    "res.loglikeobs(q)" = l1_loglikeobs(fit, q),
+    "res.loglikeobs()" = l1_loglikeobs(fit),
     "res.cdf(q)" = pl1kde(q, fit),
     "np.log(res.sf(q[:4]))" = pl1kde(q[1:4], fit, lower.tail = FALSE, log.p = TRUE),
     "res.ppf(p)" = quantile(fit, p),
@@ -63,7 +66,7 @@ test_that("the answers are Python's", {
 
 test_that("the bandwidth and the criterion are Python's", {
   expect_same(
-    bw.yatracos(skewed, "epanechnikov", weights = 1:300),
+    bw.yatracos(skewed, "epanechnikov", weights = 1:300, gridsize = Inf),
     in_python("bw_yatracos(x, kernel='epanechnikov', weights=range(1, 301))", x = skewed)
   )
   expect_same(
@@ -76,12 +79,12 @@ test_that("files pass both ways", {
   file <- tempfile()
   fit <- l1kde(inflated, weights = seq_along(inflated))
   write_l1kde(fit, file)
-  expect_same(fit$y, in_python("load(file).density", file = file))
+  expect_same(predict(fit), in_python("load(file).predict()", file = file))
   expect_identical(summary(read_l1kde(file)), summary(fit))
 
   fits <- suppressWarnings(l1kde(mpg ~ carb, mtcars))
   write_l1kde(fits, file)
-  expect_same(fits[["4"]]$y, in_python("load(file)['4'].density", file = file))
+  expect_same(predict(fits[["4"]]), in_python("load(file)['4'].predict()", file = file))
   expect_identical(summary(read_l1kde(file)), summary(fits))
 
   save <- "L1KDE.from_formula('x ~ g', {'x': x, 'g': [1, 2] * 150}).fit().save(file) or 0"

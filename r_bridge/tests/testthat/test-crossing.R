@@ -74,7 +74,7 @@ test_that("long data cross whole, and are neither changed nor copied back", {
   x <- seeded(2, rnorm(20000))
   fit <- l1kde(x)
   expect_identical(x, seeded(2, rnorm(20000)))
-  expect_same(fit$y, in_python("L1KDE(x).fit().density", x = x))
+  expect_same(predict(fit), in_python("L1KDE(x).fit().predict()", x = x))
   skip_if_not(capabilities("profmem"))
   expect_identical(tracemem(fit$state$data$values), tracemem(x))
 })
@@ -156,4 +156,51 @@ test_that("without the Python side, one message says what to do", {
     tryCatch(bw.yatracos(precip), pyl1kde_unavailable_error = conditionMessage)
   })
   expect_match(message, "Rscript r_bridge/install.R")
+})
+
+test_that("a class whose numbers mean something else is refused", {
+  classed <- function(x, class) structure(x, class = class)
+  surv <- classed(cbind(time = skewed, status = 0:1), "Surv")
+  expect_error(l1kde(surv), "got Surv. Censored", class = "pyl1kde_type_error")
+  data <- data.frame(g = rep(1:2, 150))
+  data$surv <- surv
+  expect_error(l1kde(surv ~ g, data), "Censored")
+  expect_error(l1kde(~surv, data), "Censored")
+  fit <- l1kde(skewed)
+  for (class in c("integer64", "units", "circular", "difftime", "unheard_of")) {
+    x <- classed(skewed, class)
+    expect_error(l1kde(x), paste("x must be numeric; got", class))
+    expect_error(l1kde(skewed, weights = x), paste("weights must be numeric; got", class))
+    expect_error(pl1kde(x, fit), paste("q must be numeric; got", class))
+  }
+  expect_error(l1kde(skewed, bw = classed(1, "integer64")), "bw must be numeric")
+})
+
+test_that("a class that only labels its numbers is read", {
+  for (x in list(ts(skewed), I(skewed), structure(skewed, class = c("labelled", "numeric")))) {
+    expect_identical(l1kde(x)$y, l1kde(skewed)$y)
+  }
+  expect_identical(unname(l1kde(ts(faithful))$H), unname(l1kde(faithful)$H))
+})
+
+test_that("declared missing codes are missing", {
+  spss <- function(x, ...) structure(x, ..., class = c("haven_labelled_spss", "haven_labelled"))
+  data <- list2DF(list(
+    x = spss(c(skewed, 999, 9001, 9002), na_values = 999, na_range = c(9000, Inf)),
+    g = spss(rep(c(1, 2, 9), 101), na_values = 9)
+  ))
+  expect_error(l1kde(data$x), "3 missing")
+  expect_identical(l1kde(data$x, na.rm = TRUE)$y, l1kde(skewed)$y)
+  fit <- l1kde(~ log(unclass(x)), data)
+  expect_identical(fit$y, l1kde(log(skewed))$y)
+  expect_identical(which(is.na(predict(fit, data))), 301:303)
+  expect_named(l1kde(x ~ g, data), c("1", "2"))
+})
+
+test_that("errors spell values as R does", {
+  fit <- l1kde(skewed)
+  expect_error(l1_hdr(fit, c(0.5, 0.9)), "got c(0.5, 0.9)", fixed = TRUE)
+  expect_error(l1kde(skewed, adjust = Inf), "got Inf$")
+  expect_error(l1kde(skewed, degree = 1:2), "got c(1, 2)", fixed = TRUE)
+  expect_error(l1kde(skewed, bounds = c(1, Inf)), "bounds = c(1, Inf)", fixed = TRUE)
 })

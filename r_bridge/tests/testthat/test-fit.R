@@ -24,7 +24,6 @@ test_that("a fit is a density", {
   expect_true(all(names(density(skewed)) %in% names(fit)))
   expect_output(getS3method("print", "density")(fit), "Data: skewed \\(300 obs")
   expect_output(print(fit), "l1kde(skewed)", fixed = TRUE)
-  expect_identical(as.data.frame(fit), data.frame(x = fit$x, density = dl1kde(fit$x, fit)))
   expect_named(quantile(fit, c(0.025, 0.5)), c("2.5%", "50%"))
   expect_identical(nobs(logLik(fit)), 300L)
   expect_equal(update(fit, adjust = 2)$bw, 2 * fit$bw)
@@ -115,4 +114,90 @@ test_that("bad arguments are named", {
 test_that("nothing in R's default packages is masked", {
   theirs <- lapply(c("base", "stats", "graphics", "grDevices", "utils"), getNamespaceExports)
   expect_length(intersect(getNamespaceExports("pyl1kde"), unlist(theirs)), 0)
+})
+
+test_that("x is even and y keeps the mass, as in any density", {
+  wide <- seeded(1, list(rlnorm(1000, 0, 2.5), rcauchy(2000), c(rnorm(500), 1e6), inflated))
+  for (x in c(list(rivers, precip), wide)) {
+    fit <- l1kde(x)
+    step <- diff(fit$x)
+    expect_equal(max(step), min(step))
+    expect_equal(sum(fit$y) * step[1] + sum(fit$atoms$probability), 1, tolerance = 0.006)
+    expect_lt(step[1], IQR(x) / 10)
+  }
+  fit <- l1kde(precip)
+  expect_equal(fit$y, dl1kde(fit$x, fit), tolerance = 1e-3)
+})
+
+test_that("as.data.frame spans the bulk and holds the atoms", {
+  fit <- l1kde(c(rep(0, 100), seeded(1, rlnorm(300, 0, 2.5))))
+  curve <- as.data.frame(fit)
+  expect_lte(max(curve$x), max(fit$state$data$values))
+  expect_gt(pl1kde(max(curve$x), fit), 0.99)
+  expect_identical(curve$density, dl1kde(curve$x, fit))
+  expect_equal(unlist(curve[curve$probability > 0, -2]), c(x = 0, probability = 0.25))
+  expect_equal(as.data.frame(l1kde(rep(0:1, 20)))$probability, c(0.5, 0.5))
+})
+
+test_that("the bandwidth is one that the grids of density, ks and ggplot2 can draw", {
+  skip_if_not_installed("ks")
+  skip_if_not_installed("ggplot2")
+  z <- seeded(1, rlnorm(1000, 0, 2.5))
+  h <- bw.yatracos(z)
+  area <- function(x, y) sum(y) * diff(x)[1]
+  expect_equal(with(density(z, bw = h), area(x, y)), 1, tolerance = 0.02)
+  expect_equal(with(ks::kde(z, h = h), area(eval.points, estimate)), 1, tolerance = 0.02)
+  expect_identical(bw.yatracos(z, gridsize = Inf), l1kde(z, transform = NULL)$bw)
+  expect_error(bw.yatracos(z, gridsize = 0), "gridsize must be")
+
+  curve <- ggplot2::layer_data(
+    ggplot2::ggplot(data.frame(z), ggplot2::aes(z)) + ggplot2::geom_density(bw = h) +
+      ggplot2::expand_limits(x = range(z) + c(-3, 3) * h)
+  )
+  expect_equal(area(curve$x, curve$y), 1, tolerance = 0.02)
+
+  pair <- cbind(z, rev(z))
+  joint <- ks::kde(pair, H = Hyatracos(pair))
+  cell <- prod(vapply(joint$eval.points, function(x) diff(x)[1], 0))
+  expect_equal(sum(joint$estimate) * cell, 1, tolerance = 0.02)
+})
+
+test_that("rows are scored by the mass of an atom, and sum to the log likelihood", {
+  fit <- l1kde(inflated, weights = rep(1:2, 200))
+  expect_equal(sum(l1_loglikeobs(fit)), c(logLik(fit)))
+  expect_equal(l1_loglikeobs(fit, c(a = 0)), c(a = log(0.25)))
+  expect_equal(l1_pmf(c(0, 1, NA), fit), c(0.25, 0, NA))
+  joint <- l1kde(faithful)
+  expect_equal(sum(l1_loglikeobs(joint, faithful[2:1])), c(logLik(joint)))
+})
+
+test_that("predict never skips a formula", {
+  new <- data.frame(mpg = 20)
+  group <- l1kde(log(mpg) ~ am, mtcars)[["1"]]
+  for (fit in list(group, l1_marginal(l1kde(~ wt + log(mpg), mtcars), 2))) {
+    expect_identical(predict(fit, new), dl1kde(log(20), fit))
+    file <- tempfile()
+    write_l1kde(fit, file)
+    expect_error(predict(read_l1kde(file), new), "must have the column(s) log(mpg)", fixed = TRUE)
+  }
+  halved <- l1kde(mpg / 2 ~ 1, mtcars)
+  expect_identical(predict(halved, new), dl1kde(10, halved))
+  expect_identical(predict(l1kde(mtcars$mpg), new), dl1kde(20, l1kde(mtcars$mpg)))
+})
+
+test_that("a formula keeps the caller's names, and puts no missing value in a group", {
+  fit <- local({
+    log <- log10
+    l1kde(~ log(mpg), mtcars)
+  })
+  expect_identical(predict(fit, data.frame(mpg = 20)), dl1kde(log10(20), fit))
+  fits <- l1kde(Wind ~ I(Ozone > 30), airquality)
+  expect_identical(fits[[1]]$n + fits[[2]]$n, sum(!is.na(airquality$Ozone)))
+  expect_error(l1kde(mpg ~ am | vs, mtcars), "join terms with +", fixed = TRUE)
+})
+
+test_that("absurd work is refused", {
+  fit <- l1kde(skewed)
+  expect_error(predict(fit, 1, band = "pointwise", resamples = 1e8), "resamples must be at most")
+  expect_error(l1_test(fit, fit, permutations = 1e9), "permutations must be at most")
 })

@@ -11,7 +11,8 @@ test_that("a joint fit is Python's", {
   expect_same(predict(joint), in_python_joint("L1KDE(x).fit().predict()"))
   expect_same(c(logLik(joint)), in_python_joint("[L1KDE(x).fit().llf]"))
   expect_same(l1_hdr(joint, 0.5), in_python_joint("L1KDE(x).fit().hdr_level(0.5)"))
-  expect_same(l1_marginal(joint, "b")$y, in_python_joint("L1KDE(x).fit().marginal(1).density"))
+  marginal <- l1_marginal(joint, "b")
+  expect_same(predict(marginal), in_python_joint("L1KDE(x).fit().marginal(1).predict()"))
   expect_same(c(Hyatracos(cloud)), in_python_joint("bw_yatracos(x)"))
 })
 

@@ -29,3 +29,19 @@ test_that("lines adds the curve to a plot", {
   segments <- function(code) lengths(gregexpr(" l\n", drawn(code)$page))
   expect_gt(segments(list(hist(skewed), lines(l1kde(skewed)))), segments(hist(skewed)) + 300)
 })
+
+test_that("a log axis shows the positive values", {
+  for (x in list(skewed, inflated, seeded(1, rexp(300)), rep(0:2, 20))) {
+    limits <- 10^expect_silent(drawn(plot(l1kde(x), log = "xy")))$usr
+    expect_true(limits[1] > 1e-5 && limits[1] < 1 && limits[2] > 2 && limits[2] < 100)
+  }
+  expect_silent(drawn(list(plot(l1kde(skewed), log = "x"), lines(l1kde(inflated)))))
+  expect_true(expect_silent(drawn(plot(l1kde(cbind(skewed, rev(skewed))), log = "xy")))$ylog)
+  expect_error(drawn(plot(l1kde(-skewed), log = "x")), "needs positive values")
+})
+
+test_that("atoms are drawn against an axis up to 1, also by lines", {
+  page <- drawn(list(plot(l1kde(skewed)), lines(l1kde(c(1, skewed), atoms = 1))))$page
+  expect_match(page, "Probability of an atom")
+  expect_match(page, "(1.0)", fixed = TRUE)
+})
