@@ -138,7 +138,7 @@ class Data:
 
 def _name(column: Any) -> str:
     """The name of a column or one-column frame, from pandas or Dask. An array has none."""
-    if not hasattr(column, "iloc"):
+    if not hasattr(column, "loc"):
         return UNNAMED
     name = column.name if column.ndim == 1 else column.columns[0]
     return UNNAMED if name is None else str(name)

@@ -2,11 +2,9 @@
 
 import json
 import os
-import shutil
 from math import isfinite
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -17,6 +15,8 @@ from pyl1kde.storage import Keep, from_plain, to_plain
 
 def save(results: Any, fname: str | PathLike[str], remove_data: bool, row_labels: bool) -> None:
     """Write any kind of result. If that fails, an earlier file of the name is left as it was."""
+    from tempfile import TemporaryDirectory
+
     plain = to_plain(results, Keep(rows=not remove_data, labels=row_labels))
     text, path = json.dumps(_as_json(plain), default=_refuse_code), Path(fname).resolve()
     if path.exists() and not path.is_file():
@@ -29,7 +29,7 @@ def save(results: Any, fname: str | PathLike[str], remove_data: bool, row_labels
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
-            shutil.copymode(path, draft)
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
 
 
@@ -56,6 +56,7 @@ def load(fname: str | PathLike[str]) -> Any:
 
     Examples
     --------
+    >>> from tempfile import TemporaryDirectory
     >>> from pyl1kde import L1KDE
     >>> with TemporaryDirectory() as folder:
     ...     L1KDE([0.0, 2.0]).fit(bw=1.0).save(f"{folder}/fit.json")

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from pyl1kde._typing import Seed
 from pyl1kde.inputs import as_count
 from pyl1kde.options import read_rng
 from pyl1kde.results import L1KDEResults
+from pyl1kde.savable import Savable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +26,7 @@ class GroupWarning(UserWarning):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroupedResults(Mapping[Hashable, L1KDEResults]):
+class GroupedResults(Savable, Mapping[Hashable, L1KDEResults]):
     """A mapping from each group to its fit.
 
     Attributes
@@ -101,19 +101,6 @@ class GroupedResults(Mapping[Hashable, L1KDEResults]):
         from pyl1kde.presentation.plots import plot_groups
 
         return plot_groups(self, ax, band, style)
-
-    def save(
-        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
-    ) -> None:
-        """Write the fits as JSON, as `L1KDEResults.save` does."""
-        from pyl1kde.files import save
-
-        save(self, fname, remove_data, row_labels)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from pyl1kde.pickles import reduce
-
-        return reduce(self)
 
     def __str__(self) -> str:
         has_rows = all(res.model.has_rows for res in self.values())

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from pyl1kde.inputs import as_column, as_count, as_share
 from pyl1kde.options import read_rng
 from pyl1kde.prediction import Prediction
 from pyl1kde.queries import at_points, at_probabilities, draw, frame, labelled
+from pyl1kde.savable import Savable
 from pyl1kde.transforms import Identity, Transform
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class L1KDEResults:
+class L1KDEResults(Savable):
     """A fitted distribution. It is read-only, and can be pickled.
 
     Methods that take points return a float for a number, a Series for pandas input, and otherwise
@@ -293,37 +293,6 @@ class L1KDEResults:
 
         agreement: Agreement = cross_validate(self)
         return agreement
-
-    def save(
-        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
-    ) -> None:
-        """Write the fit as JSON, which `pyl1kde.load` opens without running code.
-
-        Parameters
-        ----------
-        fname : str or path
-            The file. If writing fails, an earlier file of this name is left as it was.
-        remove_data : bool
-            Leave the rows out, and keep only the distribution. A summary, bands and tests need
-            the rows.
-        row_labels : bool
-            Also write the pandas labels of the rows.
-        """
-        from pyl1kde.files import save
-
-        save(self, fname, remove_data, row_labels)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from pyl1kde.pickles import reduce
-
-        return reduce(self)
-
-    @staticmethod
-    def load(fname: str | PathLike[str]) -> Any:
-        """The same as `pyl1kde.load`."""
-        from pyl1kde.files import load
-
-        return load(fname)
 
     def __str__(self) -> str:
         return self.summary().as_text() if self.model.has_rows else repr(self)

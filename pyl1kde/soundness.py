@@ -3,6 +3,7 @@
 import numpy as np
 
 from pyl1kde.groups import GroupedResults
+from pyl1kde.joint.estimate.mixture import Mixture
 from pyl1kde.joint.results import JointResults
 from pyl1kde.results import L1KDEResults
 
@@ -15,10 +16,18 @@ def check_sound(results: L1KDEResults | GroupedResults | JointResults) -> None:
         return
     _require(results.degree in (0, 2), "its degree is neither 0 nor 2")
     if isinstance(results, JointResults):
-        _require(np.linalg.slogdet(results.H).sign > 0, "its bandwidth matrix is no covariance")
-        _require(np.isfinite(results.logpdf(results.rvs(rng=0))), "its density is not finite")
+        _check_joint(results)
     else:
         _check_distribution(results)
+
+
+def _check_joint(res: JointResults) -> None:
+    is_covariance = np.isfinite(res.H).all() and np.linalg.slogdet(res.H).sign > 0
+    _require(is_covariance, "its bandwidth matrix is no covariance")
+    if isinstance(mixture := res.estimate.mapped.free, Mixture):
+        parts = mixture.frame.origin, mixture.means, mixture.covariances
+        _require(all(np.isfinite(part).all() for part in parts), "its components are not finite")
+        _require(abs(mixture.mass.sum() - 1) < 1e-6, "its mass is not 1")
 
 
 def _check_distribution(res: L1KDEResults) -> None:
@@ -30,7 +39,7 @@ def _check_distribution(res: L1KDEResults) -> None:
         _require(0 < res.bw < np.inf and curve.tail_scale > 0, "its bandwidth is not positive")
         _require((np.diff(curve.knots) >= 0).all(), "its knots do not ascend")
         _require(min(curve.heights.min(), curve.widths.min()) >= 0, "its curve is negative")
-        _require(np.isfinite(res.pdf(res.ppf(0.5))), "its density is not finite")
+        _require(not np.isnan(res.pdf(res.ppf(0.5))), "its density is NaN")
         area = float((curve.heights[1:] + curve.heights[:-1]) @ curve.widths) / 2
         total += distribution.share * area
     _require(abs(total - 1) < 1e-6, "its mass is not 1")

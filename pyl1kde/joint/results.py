@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from pyl1kde.joint.marginal import marginal
 from pyl1kde.options import read_rng
 from pyl1kde.queries import draw, labelled
 from pyl1kde.results import L1KDEResults
+from pyl1kde.savable import Savable
 from pyl1kde.transforms import Identity, Transform
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _BATCH = 2**17
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class JointResults:
+class JointResults(Savable):
     """A fitted joint distribution. It is read-only, and can be pickled.
 
     Methods that take points want the variables along the last axis, or by name in a frame. They
@@ -202,21 +202,6 @@ class JointResults:
         from pyl1kde.r import cross_validate
 
         return cross_validate(self)
-
-    def save(
-        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
-    ) -> None:
-        """Write the fit as JSON, as `L1KDEResults.save` does. At degree 0 it needs its data."""
-        from pyl1kde.files import save
-
-        save(self, fname, remove_data, row_labels)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from pyl1kde.pickles import reduce
-
-        return reduce(self)
-
-    load = staticmethod(L1KDEResults.load)
 
     def __str__(self) -> str:
         return self.summary().as_text() if self.model.has_rows else repr(self)
