@@ -24,6 +24,7 @@ def check_sound(results: L1KDEResults | GroupedResults | JointResults) -> None:
 def _check_joint(res: JointResults) -> None:
     is_covariance = np.isfinite(res.H).all() and np.linalg.slogdet(res.H).sign > 0
     _require(is_covariance, "its bandwidth matrix is no covariance")
+    _require(not np.isnan(res.rvs(rng=0)).any(), "its draws are NaN")
     if isinstance(mixture := res.estimate.mapped.free, Mixture):
         parts = mixture.frame.origin, mixture.means, mixture.covariances
         _require(all(np.isfinite(part).all() for part in parts), "its components are not finite")
