@@ -19,7 +19,7 @@ from pyl1kde.kernels import KERNELS
 from pyl1kde.model import L1KDE
 from pyl1kde.pickles import _unpickle as _unpickle
 from pyl1kde.pickles import load_pickle
-from pyl1kde.results import L1KDEResults
+from pyl1kde.results import FitWarning, L1KDEResults
 from pyl1kde.rules import (
     BandwidthWarning,
     bw_bcv,
@@ -42,6 +42,7 @@ __all__ = [
     "KERNELS",
     "L1KDE",
     "BandwidthWarning",
+    "FitWarning",
     "GroupWarning",
     "GroupedResults",
     "JointL1KDE",

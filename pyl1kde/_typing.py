@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
+Counts: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 Function: TypeAlias = Callable[[Floats], Floats]
 Interval: TypeAlias = tuple[float, float]

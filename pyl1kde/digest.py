@@ -108,5 +108,5 @@ def _as_sample(bins: _Bins, ends: Interval) -> Sample:
         np.maximum.accumulate(centres).clip(*ends),
         mass / mass.sum(),
         effective.astype(np.intp),
-        binned=True,
+        np.ones(len(used), bool),
     )

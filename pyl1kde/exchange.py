@@ -14,9 +14,9 @@ from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.estimate.curve import Curve
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.mapped import MappedEstimate
-from pyl1kde.fitting import Plan
 from pyl1kde.kernels import get_kernel
-from pyl1kde.ties import Ties
+from pyl1kde.plan import Plan
+from pyl1kde.recording.habits import Habits
 from pyl1kde.transforms import Transform
 
 Plain = dict[str, Any]
@@ -36,6 +36,16 @@ def read_array(values: Any) -> Floats:
 def read_pair(values: Any) -> Interval:
     low, high = read_array(values).tolist()
     return low, high
+
+
+def read_texts(values: Any) -> tuple[str, ...]:
+    """Read a list of text, which may have come back from R as a scalar."""
+    return tuple(map(str, np.atleast_1d(values)))
+
+
+def read_habits(plain: Plain) -> Habits:
+    step, uneven, heaps, repeated = (plain[field.name] for field in fields(Habits))
+    return Habits(float(step), bool(uneven), float(heaps), bool(repeated))
 
 
 def write_transform(transform: Any) -> Plain:
@@ -67,7 +77,11 @@ def read_transform(plain: Plain) -> Transform:
 
 
 def write_selection(selection: Selection) -> Plain:
-    return {**vars(selection), "notes": list(selection.notes)}
+    return {
+        **vars(selection),
+        "notes": list(selection.notes),
+        "held_out": read_array(selection.held_out),
+    }
 
 
 def read_selection(plain: Plain) -> Selection:
@@ -77,11 +91,12 @@ def read_selection(plain: Plain) -> Selection:
         read_array(plain["candidates"]),
         read_array(plain["distances"]),
         float(plain["noise"]),
-        tuple(map(str, np.atleast_1d(plain["notes"]))),
+        read_texts(plain["notes"]),
+        read_array(plain["held_out"]).astype(np.intp),
     )
 
 
-def write_plan(plan: Plan) -> Plain:
+def write_plan(plan: Plan, distribution: Distribution) -> Plain:
     return {
         "kernel": plan.kernel.name,
         "transform": write_transform(plan.transform),
@@ -89,17 +104,16 @@ def write_plan(plan: Plan) -> Plain:
         "degree": float(plan.degree),
         "selection": write_selection(plan.selection),
         "adjust": plan.adjust,
-        "atom_values": read_array(list(plan.ties.atoms)),
-        "atom_masses": read_array(list(plan.ties.atoms.values())),
-        "step": plan.ties.step,
-        "repeated": plan.ties.repeated,
+        "atom_values": distribution.places,
+        "atom_masses": distribution.masses,
+        "habits": [] if plan.habits is None else vars(plan.habits),
         "bounds": read_array(plan.bounds),
         "effective_size": plan.effective_size,
+        "doubts": list(plan.doubts),
     }
 
 
 def read_plan(plain: Plain) -> Plan:
-    values, masses = (read_array(plain[key]).tolist() for key in ("atom_values", "atom_masses"))
     return Plan(
         kernel=get_kernel(plain["kernel"]),
         transform=read_transform(plain["transform"]),
@@ -107,11 +121,11 @@ def read_plan(plain: Plain) -> Plan:
         degree=int(plain["degree"]),
         selection=read_selection(plain["selection"]),
         adjust=float(plain["adjust"]),
-        ties=Ties(
-            dict(zip(values, masses, strict=True)), float(plain["step"]), bool(plain["repeated"])
-        ),
+        atoms=tuple(read_array(plain["atom_values"]).tolist()),
+        habits=read_habits(plain["habits"]) if len(plain["habits"]) else None,
         bounds=read_pair(plain["bounds"]),
         effective_size=float(plain["effective_size"]),
+        doubts=read_texts(plain["doubts"]),
     )
 
 
@@ -124,12 +138,14 @@ def write_curve(distribution: Distribution) -> Plain:
     }
 
 
-def read_distribution(plain: Plain, plan: Plan) -> Distribution:
-    """Rebuild the distribution from `write_curve`'s table, without the data."""
+def read_distribution(fit: Plain, plan: Plan) -> Distribution:
+    """Rebuild a fit's distribution from its atoms and `write_curve`'s table, without the data."""
+    plain, masses = fit["curve"], read_array(fit["plan"]["atom_masses"]).tolist()
+    atoms = dict(zip(plan.atoms, masses, strict=True))
     knots, heights, widths = (read_array(plain[name]) for name in ("knots", "heights", "widths"))
     if not len(knots):
-        return Distribution(None, plan.ties.atoms)
+        return Distribution(None, atoms)
     if not len(knots) == len(heights) == len(widths) + 1:
         raise ValueError("the curve's columns do not match in length")
     curve = Curve(knots, heights, widths, float(plain["tail_scale"]))
-    return Distribution(MappedEstimate(plan.transform, curve, plan.bounds), plan.ties.atoms)
+    return Distribution(MappedEstimate(plan.transform, curve, plan.bounds), atoms)

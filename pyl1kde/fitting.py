@@ -1,26 +1,24 @@
-"""One fit, from a sorted sample and checked options: ties, map, degree, bandwidth, estimate."""
+"""One fit, from rows and checked options: read the ties, choose, estimate, and check."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from pyl1kde._typing import Floats, Interval
-from pyl1kde.bandwidth import averaged, classical
-from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde._typing import WHOLE_LINE, Interval
+from pyl1kde.bandwidth.averaged import FEWEST_TO_SPLIT, can_split
 from pyl1kde.bandwidth.selection import Selection
+from pyl1kde.bandwidth.selectors import Selector, Yatracos
 from pyl1kde.bins import blur_the_peak, split_bins, widest_bin
-from pyl1kde.choice.choose import STEPS_PER_BANDWIDTH, choose
+from pyl1kde.choice.choose import choose
 from pyl1kde.estimate.distribution import Distribution
-from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
-from pyl1kde.estimate.tabulate import Smoother
-from pyl1kde.kernels import Kernel
+from pyl1kde.estimate.mapped import intersection, mapped_smoother
+from pyl1kde.kernels import GAUSSIAN, Kernel
+from pyl1kde.plan import Plan
+from pyl1kde.recording.reading import AtomRule, Recording, read, side_of_zero
+from pyl1kde.review import Review
 from pyl1kde.sample import Sample
-from pyl1kde.ties import AtomRule, Ties, read_ties
 from pyl1kde.transforms import Identity, Transform
-
-Bandwidth = float | str | MinimumDistance | Callable[[Floats], float]
 
 _MOST_BINS = 2**20
 
@@ -37,177 +35,126 @@ class Rows(Protocol):
 
 @dataclass(frozen=True)
 class Options:
-    """What to fit. A name as `transform`, or several `degrees`, leaves the choice to the data."""
-
-    bw: Bandwidth
-    kernel: Kernel
-    transform: Transform | str
-    degrees: tuple[int, ...]
-    adjust: float
-    atoms: AtomRule
-    bounds: Interval
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """All that a fit decided. With the data, it determines the estimate.
+    """What to fit. A name as `transform`, or several `degrees`, leaves the choice to the data.
 
     Attributes
     ----------
-    family : str or None
-        The family from which the data chose the map, if they did.
-    effective_size : float
-        The effective number of observations behind the continuous part.
+    atoms : AtomRule or None
+        None takes the values as they are, with no reading of ties.
+    crosses_zero : bool
+        Whether the variable is known to, from rows other than these.
     """
 
-    kernel: Kernel
-    transform: Transform
-    family: str | None
-    degree: int
-    selection: Selection
-    adjust: float
-    ties: Ties
-    bounds: Interval
-    effective_size: float
+    selector: Selector = Yatracos()  # noqa: RUF009
+    kernel: Kernel = GAUSSIAN
+    transform: Transform | str = "auto"
+    degrees: tuple[int, ...] = (0, 2)
+    adjust: float = 1.0
+    atoms: AtomRule | None = "auto"
+    bounds: Interval = WHOLE_LINE
+    crosses_zero: bool = False
 
-    @property
-    def bandwidth(self) -> float:
-        return self.selection.bandwidth * self.adjust
+    def side(self, sample: Sample) -> Interval:
+        """The side of zero to which the fit must keep. Only the default assumes one."""
+        is_assumed = self.transform == "auto" and not self.crosses_zero
+        low, high = side_of_zero(sample) if is_assumed else WHOLE_LINE
+        return low if low > self.bounds[0] else -np.inf, high if high < self.bounds[1] else np.inf
 
-    @property
-    def smoother(self) -> Smoother:
-        return mapped_smoother(self.transform, self.bounds, self.kernel, self.degree)
+    def limits(self, sample: Sample) -> Interval:
+        """Where the variable can lie, as far as is known before any choice."""
+        edges = self.side(sample) if isinstance(self.transform, str) else self.transform.edges
+        return intersection(edges, self.bounds)
+
+    @np.errstate(all="ignore")
+    def shared_by_groups(self, pooled: Sample) -> "Options":
+        """These options with the reading that all the rows together give."""
+        atoms = self.atoms
+        if atoms == "auto":
+            data = read(pooled, atoms, self.limits(pooled))
+            atoms = tuple(data.atoms) if len(data.rows) else "all"
+        return replace(self, atoms=atoms, crosses_zero=side_of_zero(pooled) == WHOLE_LINE)
 
 
+@np.errstate(all="ignore")
 def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
-    plan, rest = plan_rows(rows, options, rng)
-    distribution = carry_out(plan, rest)
-    if rest is not None and rest.binned is True:
+    plan, sample, data = plan_rows(rows, options, rng)
+    if plan.family == "auto":
+        plan, distribution = Review(sample, data, options.side(sample)).run(plan)
+    else:
+        distribution = plan.apply(data)
+    if sample.is_digest:
         assert distribution.continuous is not None
-        if blur_the_peak(rest, distribution.continuous.curve, plan.bandwidth):
-            distribution = carry_out(plan, rows.sample)
+        if blur_the_peak(sample, distribution.continuous.curve, plan.bandwidth):
+            distribution = plan.apply(Recording({}, rows.sample))
     return plan, distribution
 
 
 @np.errstate(all="ignore")
-def plan_rows(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Sample | None]:
+def plan_rows(
+    rows: Rows, options: Options, rng: np.random.Generator
+) -> tuple[Plan, Sample, Recording]:
     """`make_plan`, on the smallest form of the rows that is fine enough for the bandwidth."""
-    sample = _smallest_form(rows, options)
-    while True:
-        plan, rest = make_plan(sample, options, rng)
-        width = 0.0 if rest is None else widest_bin(rest, plan.transform.forward)
-        if 1.4 * width <= plan.bandwidth or len(sample) > _MOST_BINS:
-            return plan, rest
-        is_digest = sample.binned is True
-        sample = rows.sample if is_digest else split_bins(sample, plan.transform.forward, width / 8)
-
-
-def _smallest_form(rows: Rows, options: Options) -> Sample:
-    """The digest, if there is one and the options need no single rows; else the sorted rows."""
-    binnable = options.bw == "yatracos" or isinstance(options.bw, float)
-    if binnable and options.atoms in ("auto", ()) and not options.kernel.compact:
-        return rows.digest or rows.sample
-    return rows.sample
+    takes_bins = options.selector.takes_bins and not options.kernel.compact
+    sample = (takes_bins and options.atoms in ("auto", (), None) and rows.digest) or rows.sample
+    plan, data = make_plan(sample, options, rng)
+    while 1.4 * (width := widest_bin(data.rows, plan.transform.forward)) > plan.bandwidth:
+        if len(sample) > _MOST_BINS:
+            break
+        if sample.is_digest:
+            sample = rows.sample
+        else:
+            sample = split_bins(sample, plan.transform.forward, width / 8)
+        plan, data = make_plan(sample, options, rng)
+    return plan, sample, data
 
 
 @np.errstate(all="ignore")
-def make_plan(
-    sample: Sample, options: Options, rng: np.random.Generator
-) -> tuple[Plan, Sample | None]:
-    """Make every choice, and return the sample from which to estimate the continuous part."""
-    transform, family, degree = options.transform, None, min(options.degrees)
-    rest: Sample | None
-    if options.bw == "yatracos" or options.atoms or isinstance(transform, str):
-        ties, rest, untied = read_ties(sample, options.atoms, options.bounds)
+def make_plan(sample: Sample, options: Options, rng: np.random.Generator) -> tuple[Plan, Recording]:
+    """Read the sample, and make every choice."""
+    is_read = options.atoms is not None or isinstance(options.transform, str)
+    limits = options.limits(sample)
+    data = read(sample, options.atoms or (), limits) if is_read else Recording({}, sample)
+    if len(data.rows):
+        transform, degree = choose_map(data, options, limits)
+        smoother = mapped_smoother(transform, limits, options.kernel, degree)
+        selection = options.selector.select(data, transform, smoother, rng)
+        size = (data.draws if options.selector.automatic else data.rows).size
     else:
-        ties, rest, untied = Ties(), sample, sample
-
-    if rest is None or untied is None:
         transform, degree, size = Identity(), 0, 0.0
         selection = Selection(0.0, "none, since every value is an atom")
-    else:
-        if transform == "auto" and untied.size < averaged.FEWEST_TO_SPLIT:
-            transform = Identity()
-        if isinstance(transform, str):
-            family = transform
-            _check_family(family, untied)
-            transform, degree = choose(untied, family, options.degrees, options.bounds, ties.step)
-        elif transform != Identity():
-            _check_map(transform, rest)
-        smoother = mapped_smoother(transform, options.bounds, options.kernel, degree)
-        if options.bw == "yatracos":
-            selection = _default_rule(rest, untied, ties.step, transform, smoother, rng)
-        else:
-            selection, rest = _other_rule(rest, transform, options, rng)
-        size = untied.size if options.bw == "yatracos" else rest.size
     plan = Plan(
-        options.kernel,
-        transform,
-        family,
-        degree,
-        selection,
-        options.adjust,
-        ties,
-        options.bounds,
-        size,
+        kernel=options.kernel,
+        transform=transform,
+        family=options.transform if isinstance(options.transform, str) and size else None,
+        degree=degree,
+        selection=selection,
+        adjust=options.adjust,
+        atoms=tuple(data.atoms),
+        habits=None if options.atoms is None else data.habits,
+        bounds=options.bounds,
+        effective_size=size - len(selection.held_out) * size / max(len(data.rows), 1),
     )
-    return plan, rest
+    return plan, data
 
 
-@np.errstate(all="ignore")
-def carry_out(plan: Plan, rest: Sample | None) -> Distribution:
-    """Estimate the distribution, given the sample less its atoms."""
-    if rest is None:
-        return Distribution(None, plan.ties.atoms)
-    estimate = MappedEstimate.from_sample(
-        rest, plan.transform, plan.bounds, plan.smoother, plan.bandwidth
-    )
-    return Distribution(estimate, plan.ties.atoms)
-
-
-def _default_rule(
-    rest: Sample,
-    untied: Sample,
-    step: float,
-    transform: Transform,
-    smoother: Smoother,
-    rng: np.random.Generator,
-) -> Selection:
-    spacing = widest_bin(rest, transform.forward)
-    if step:
-        # Untying can carry a point out of the map's domain.
-        untied = untied.mapped(lambda x: _into_domain(x, transform, rest))
-        steepest = transform.log_slope(rest.quantile(np.linspace(0.01, 0.99, 99))).max()
-        spacing = max(spacing, step * float(np.exp(steepest)))
-    least = STEPS_PER_BANDWIDTH[smoother.degree] * spacing
-    return averaged.select(untied, transform.forward, smoother, least, rng)
-
-
-def _into_domain(x: Floats, transform: Transform, rest: Sample) -> Floats:
-    low, high = transform.edges
-    return np.clip(x, (low + rest.values[0]) / 2, (high + rest.values[-1]) / 2)
-
-
-def _other_rule(
-    rest: Sample, transform: Transform, options: Options, rng: np.random.Generator
-) -> tuple[Selection, Sample]:
-    bw = options.bw
-    if isinstance(bw, float):
-        return Selection(bw, "given"), rest
-    mapped = rest.mapped(transform.forward)
-    if isinstance(bw, str):
-        return classical.select(bw, mapped, options.kernel), rest
-    if isinstance(bw, MinimumDistance):
-        selection, used = bw.select(mapped, options.kernel, rng)
-        return selection, used.mapped(transform.inverse)
-    return Selection(bw(mapped.values.copy()), "a given function"), rest
+def choose_map(data: Recording, options: Options, limits: Interval) -> tuple[Transform, int]:
+    """The map and the degree: chosen if the options leave them open, and checked if not."""
+    transform = options.transform
+    if transform == "auto" and not can_split(data.draws):
+        transform = Identity()
+    if isinstance(transform, str):
+        _check_family(transform, data.draws)
+        return choose(data.draws, transform, options.degrees, limits, data.resolution)
+    if transform != Identity():
+        _check_map(transform, data.rows)
+    return transform, min(options.degrees)
 
 
 def _check_family(family: str, sample: Sample) -> None:
-    if len(sample) < averaged.FEWEST_TO_SPLIT:
+    if len(sample) < FEWEST_TO_SPLIT:
         raise ValueError(
-            f'transform="{family}" needs {averaged.FEWEST_TO_SPLIT} distinct values to choose its '
+            f'transform="{family}" needs {FEWEST_TO_SPLIT} distinct values to choose its '
             f"parameters; got {len(sample)}. Pass a map from pyl1kde.transforms instead"
         )
     if family == "box-cox" and sample.values[0] <= 0:

@@ -21,13 +21,24 @@ def migrate(plain: Plain) -> Plain:
 def _from_1_to_2(plain: Plain) -> Plain:
     """R sends a density without its `data` where it can, so this must not need them."""
 
+    def habits(old: Plain) -> Plain:
+        return {"step": old["step"], "uneven": False, "heaps": 0.0, "repeated": old["repeated"]}
+
     def density(fit: Plain) -> Plain:
         plan = fit["plan"]
         bandwidth = plan["selection"]["bandwidth"] * plan["adjust"]
-        return fit | {"curve": {"tail_scale": bandwidth} | fit["curve"]}
+        was_read = plan["step"] or plan["repeated"] or plan["family"]
+        plan = plan | {"habits": habits(plan) if was_read else [], "doubts": []}
+        plan["selection"] = plan["selection"] | {"held_out": []}
+        return fit | {"plan": plan, "curve": {"tail_scale": bandwidth} | fit["curve"]}
 
     if plain["kind"] == "density":
         plain = density(plain)
     if plain["kind"] == "groups":
         plain = plain | {"groups": list(map(density, plain["groups"]))}
+    if plain["kind"] == "joint":
+        columns = [
+            old | {"habits": habits(old), "piles": old["heaps"]} for old in plain["plan"]["columns"]
+        ]
+        plain = plain | {"plan": plain["plan"] | {"columns": columns}}
     return plain | {"version": 2}

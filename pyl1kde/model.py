@@ -1,22 +1,24 @@
 """The model: data with their weights, bounds and labels, ready to be fitted."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._typing import Seed
+from pyl1kde._typing import Floats, Seed
+from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.data import Data
-from pyl1kde.fitting import Bandwidth, fit
+from pyl1kde.fitting import Options, fit
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.inputs import as_column, complete_rows
 from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.model import JointL1KDE
-from pyl1kde.options import read_bounds, read_options, read_rng
+from pyl1kde.options import check_atoms, read_bounds, read_options, read_rng
 from pyl1kde.progress import progress
-from pyl1kde.results import L1KDEResults
+from pyl1kde.results import FitWarning, L1KDEResults
+from pyl1kde.sample import Sample
 from pyl1kde.transforms import Transform
 
 if TYPE_CHECKING:
@@ -98,7 +100,7 @@ class L1KDE(Data):
     def fit(
         self,
         *,
-        bw: Bandwidth = "yatracos",
+        bw: float | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
         kernel: str | None = None,
         transform: Transform | str | None = "auto",
         degree: int | Literal["auto"] = "auto",
@@ -152,7 +154,16 @@ class L1KDE(Data):
             adjust=adjust,
             atoms=atoms,
         )
-        return L1KDEResults(self, *fit(self, options, read_rng(rng)))
+        if isinstance(options.atoms, tuple) and options.atoms:
+            check_atoms(options.atoms, self.sample)
+        return _fitted(self, options, rng, "")
+
+
+def _fitted(model: Data, options: Options, rng: Seed, prefix: str) -> L1KDEResults:
+    res = L1KDEResults(model, *fit(model, options, read_rng(rng)))
+    for doubt in res.plan.doubts:
+        warnings.warn(prefix + doubt, FitWarning, stacklevel=3)
+    return res
 
 
 class GroupedL1KDE:
@@ -182,7 +193,7 @@ class GroupedL1KDE:
         if missing == "raise" and not keep.all():
             raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
         keep = keep if complete is None else keep & complete
-        read_bounds(bounds, values[keep], "endog")
+        self.bounds = read_bounds(bounds, values[keep], "endog")
 
         self.endog_names, self.group_names = str(endog.columns[0]), ", ".join(groups.columns)
         self.n_dropped = int(np.count_nonzero(~keep))
@@ -199,11 +210,23 @@ class GroupedL1KDE:
                 self.failures[group] = str(error)
 
     def fit(self, **options: Any) -> GroupedResults:
-        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted."""
+        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted.
+
+        The groups share one reading: which values are atoms, and whether the variable crosses zero.
+        """
+        given = L1KDE.fit.__kwdefaults__ | options  # type: ignore[operator]
+        rng = given.pop("rng")
+        shared = read_options(self.bounds, **given)
         fits, failures = {}, dict(self.failures)
+        if self.models:
+            values = np.concatenate([model.sample.values for model in self.models.values()])
+            pooled = Sample(np.sort(values))
+            if isinstance(shared.atoms, tuple):
+                check_atoms(shared.atoms, pooled)
+            shared = shared.shared_by_groups(pooled)
         for group in progress(self.models, "Fitting groups"):
             try:
-                fits[group] = self.models[group].fit(**options)
+                fits[group] = _fitted(self.models[group], shared, rng, f"group {group!r}: ")
             except ValueError as error:
                 failures[group] = str(error)
         if not fits:

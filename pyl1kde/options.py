@@ -8,15 +8,20 @@ import numpy as np
 from pyl1kde._typing import WHOLE_LINE, Floats, Interval, Ints
 from pyl1kde.bandwidth.classical import RULES
 from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde.bandwidth.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
 from pyl1kde.choice.candidates import FAMILIES
-from pyl1kde.fitting import Bandwidth, Options
+from pyl1kde.fitting import Options
 from pyl1kde.inputs import as_floats, as_positive
 from pyl1kde.kernels import Kernel, get_kernel
-from pyl1kde.ties import AtomRule
+from pyl1kde.recording.reading import AtomRule
+from pyl1kde.recording.tally import find
+from pyl1kde.sample import Sample
 from pyl1kde.transforms import BoxCox, Identity, Transform
 
 
-def read_bounds(bounds: Any, values: Floats, name: str, counts: Ints | None = None) -> Interval:
+def read_bounds(
+    bounds: Any, values: Floats, name: str, counts: Ints | Floats | None = None
+) -> Interval:
     """Read a pair of bounds, in which None means no bound, and check the data against it."""
     if bounds is None:
         return WHOLE_LINE
@@ -50,35 +55,43 @@ def read_options(
     bounds: Interval, *, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
 ) -> Options:
     """Check the arguments of ``fit``, and settle what "auto" means for each."""
-    rule = _read_bw(bw)
+    selector = _read_bw(bw)
     if kernel is None:
-        kernel = rule.kernel if isinstance(rule, MinimumDistance) else "gaussian"
+        kernel = bw.kernel if isinstance(selector, Paper) else "gaussian"
     checked_kernel = get_kernel(kernel)
     mapping = _read_transform(transform)
-    if mapping == "auto" and rule != "yatracos":
+    if mapping == "auto" and not selector.automatic:
         mapping = Identity()
     degrees = _read_degree(degree, mapping == "auto", checked_kernel)
-    if degrees != (0,) and isinstance(rule, MinimumDistance):
+    if degrees != (0,) and isinstance(selector, Paper):
         raise ValueError(
             "degree must be 0 with bw=MinimumDistance(...), a rule for plain estimates"
         )
-    atom_rule = _read_atoms(atoms, rule == "yatracos")
+    rule = _read_atoms(atoms, selector.automatic)
     return Options(
-        rule, checked_kernel, mapping, degrees, as_positive(adjust, "adjust"), atom_rule, bounds
+        selector, checked_kernel, mapping, degrees, as_positive(adjust, "adjust"), rule, bounds
     )
 
 
-def _read_bw(bw: Any) -> Bandwidth:
+def check_atoms(atoms: tuple[float, ...], sample: Sample) -> None:
+    """Refuse named atoms that are not values of the data."""
+    values, named = sample.values, np.array(atoms)
+    if len(absent := named[find(named, values, values[-1] - values[0]) < 0]):
+        raise ValueError(f"atoms must be values of the data, and {absent.item(0)!r} is not")
+
+
+def _read_bw(bw: Any) -> Selector:
     if isinstance(bw, MinimumDistance):
-        return bw
+        return Paper(bw)
     if callable(bw):
-        return lambda x: as_positive(bw(x), "the value that bw returns")
+        return UsersOwn(lambda x: as_positive(bw(x), "the value that bw returns"))
     if not isinstance(bw, str):
-        return as_positive(bw, "bw")
-    names = ["yatracos", *RULES]
-    if bw.lower() not in map(str.lower, names):
-        raise ValueError(f"bw must be a positive number or one of {', '.join(names)}; got {bw!r}")
-    return bw.lower()
+        return Given(as_positive(bw, "bw"))
+    named = {"yatracos": Yatracos()} | {name: Classical(name) for name in RULES}
+    for name, selector in named.items():
+        if name.lower() == bw.lower():
+            return selector
+    raise ValueError(f"bw must be a positive number or one of {', '.join(named)}; got {bw!r}")
 
 
 def _read_transform(transform: Any) -> Transform | str:
@@ -104,9 +117,9 @@ def _read_degree(degree: Any, is_free: bool, kernel: Kernel) -> tuple[int, ...]:
     return (int(degree),)
 
 
-def _read_atoms(atoms: Any, is_free: bool) -> AtomRule:
+def _read_atoms(atoms: Any, is_free: bool) -> AtomRule | None:
     if atoms is None:
-        return ()
+        return () if is_free else None
     if not isinstance(atoms, str):
         values = list(atoms) if np.iterable(atoms) else [atoms]
         return tuple(as_floats(values, "atoms").ravel().tolist())
@@ -114,4 +127,4 @@ def _read_atoms(atoms: Any, is_free: bool) -> AtomRule:
         return "all"
     if atoms != "auto":
         raise ValueError(f'atoms must be "auto", "all", None or a list of values; got {atoms!r}')
-    return "auto" if is_free else ()
+    return "auto" if is_free else None

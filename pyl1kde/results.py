@@ -10,15 +10,16 @@ from numpy.typing import ArrayLike
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.answers import moments, shape
 from pyl1kde.answers.bands import Bands
-from pyl1kde.answers.distance import l1_distance, permutation_pvalue
+from pyl1kde.answers.distance import l1_distance
 from pyl1kde.answers.fitted_q import pilot_estimate, q_before_and_after
+from pyl1kde.answers.permutation import permutation_test
 from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.data import UNNAMED, Data, read_only, row_labels, scaled_by_weight
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.grid import support_grid
-from pyl1kde.fitting import Plan
 from pyl1kde.inputs import as_column, as_count, as_share
 from pyl1kde.options import read_rng
+from pyl1kde.plan import Plan
 from pyl1kde.prediction import Prediction
 from pyl1kde.queries import at_points, at_probabilities, draw, frame, labelled
 from pyl1kde.savable import Savable
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
 
 MAX_RESAMPLES = 100_000
 MAX_PERMUTATIONS = 1_000_000
+
+
+class FitWarning(UserWarning):
+    """A fit disagrees with its own data, and redoing it did not help."""
 
 
 class Comparison(NamedTuple):
@@ -242,19 +247,34 @@ class L1KDEResults(Savable):
         return frame(rows, ["lower", "upper", "mass"])
 
     def distance(self, other: "L1KDEResults") -> float:
-        """The L1 distance to another fit, from 0 to 2. Half of it is the total variation."""
-        if not isinstance(other, L1KDEResults):
-            raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")
-        return l1_distance(self.distribution, other.distribution)
+        """The L1 distance to another fit, from 0 to 2. Half of it is the total variation.
+
+        A value that is an atom in one fit, and was smoothed as a rounded value in the other, is
+        taken as an atom in both.
+        """
+        _check_other(other)
+        return l1_distance(self._with_atoms_of(other), other._with_atoms_of(self))
+
+    def _with_atoms_of(self, other: "L1KDEResults") -> Distribution:
+        smoothed = other.distribution.places[self.pmf(other.distribution.places) == 0]
+        if not (len(smoothed) and self.bw and self.plan.habits and self.model.has_rows):
+            return self.distribution
+        return self.plan.apply(self.plan.read(self.model.sample, smoothed.tolist()))
 
     def compare(
         self, other: "L1KDEResults", *, permutations: int = 999, rng: Seed = 0
     ) -> Comparison:
-        """The distance to another fit, and a permutation test that the samples share a source."""
-        distance = self.distance(other)
+        """A permutation test that the two samples share a source, with the distance that it tests.
+
+        That is the L1 distance between the samples' estimates under choices that are made on the
+        pooled data, so it can differ a little from `distance`. The test is exact for independent
+        rows of equal weight. Weighted or repeated rows are first thinned to their effective number.
+        """
+        _check_other(other)
         samples = self.model.sample, other.model.sample
         count = as_count(permutations, "permutations", 1, MAX_PERMUTATIONS)
-        return Comparison(distance, distance / 2, permutation_pvalue(samples, count, read_rng(rng)))
+        distance, pvalue = permutation_test(samples, count, read_rng(rng))
+        return Comparison(distance, distance / 2, pvalue)
 
     def summary(self, yname: str | None = None, *, title: str | None = None) -> "TextSummary":
         """A statsmodels ``Summary`` of the sample, the choices that were made, and any doubts.
@@ -300,5 +320,11 @@ class L1KDEResults(Savable):
     def __repr__(self) -> str:
         return (
             f"<L1KDEResults of {self.model.endog_names!r}: nobs={self.nobs:.0f}, "
-            f"transform={self.plan.transform.formula()!r}, degree={self.degree}, bw={self.bw:.4g}>"
+            f"transform={self.plan.transform.formula()!r}, degree={self.degree}, bw={self.bw:.4g}"
+            f"{''.join(f'. {doubt}' for doubt in self.plan.doubts)}>"
         )
+
+
+def _check_other(other: object) -> None:
+    if not isinstance(other, L1KDEResults):
+        raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")

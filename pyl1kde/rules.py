@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from pyl1kde._typing import WHOLE_LINE, Seed
+from pyl1kde._typing import Seed
 from pyl1kde.bandwidth.classical import select
 from pyl1kde.data import Data
 from pyl1kde.fitting import Options, plan_rows
@@ -70,10 +70,10 @@ def bw_yatracos(
     if has_several_columns(x):
         return plain_matrix(x, kernel, weights, rng)
     rows, generator = Data(x, weights=weights), read_rng(rng)
-    options = Options("yatracos", get_kernel(kernel), Identity(), (0,), 1.0, "auto", WHOLE_LINE)
-    plan, continuous = plan_rows(rows, options, generator)
-    if continuous is None:
-        plan, _ = plan_rows(rows, replace(options, atoms=()), generator)
+    options = Options(kernel=get_kernel(kernel), transform=Identity(), degrees=(0,))
+    plan, _, _ = plan_rows(rows, options, generator)
+    if not plan.bandwidth:
+        plan, _, _ = plan_rows(rows, replace(options, atoms=()), generator)
     return plan.bandwidth
 
 

@@ -1,17 +1,18 @@
 """The sorted sample that all the numerics work on."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._typing import Floats, Function, Ints, Mask
+from pyl1kde._typing import Counts, Floats, Function, Interval, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
 _FAN_OUT = 4
-_SPREAD = 8
+# A smaller weight, beside the largest, is raised to this, so that its square does not underflow.
+_LEAST_WEIGHT = 1e-100
 
 
 def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
@@ -38,14 +39,14 @@ class Sample:
         Each point's mass, summing to 1. None means equal masses.
     counts : ndarray or None
         The number of independent observations at each point. None means one each.
-    binned : bool or ndarray
+    binned : ndarray or None
         Marks the points that stand for distinct values near each other, and not for ties.
     """
 
     values: Floats
     weights: Floats | None = None
-    counts: Ints | None = None
-    binned: bool | Mask = False
+    counts: Counts | None = None
+    binned: Mask | None = None
 
     @classmethod
     def from_data(cls, values: Floats, weights: Floats | None = None) -> "Sample":
@@ -54,7 +55,7 @@ class Sample:
         if weights is None:
             return cls(np.sort(values))
         order = np.argsort(values)
-        scaled = weights[order] / weights.max()
+        scaled = np.maximum(weights[order] / weights.max(), _LEAST_WEIGHT)
         scaled /= scaled.sum()
         return cls(values[order], scaled)
 
@@ -67,9 +68,26 @@ class Sample:
         return np.broadcast_to(1 / len(self), len(self)) if self.weights is None else self.weights
 
     @property
-    def multiplicity(self) -> Ints:
+    def multiplicity(self) -> Counts:
         """Each point's number of observations."""
         return np.broadcast_to(1, len(self)) if self.counts is None else self.counts
+
+    @property
+    def ends(self) -> Interval:
+        return float(self.values[0]), float(self.values[-1])
+
+    @property
+    def is_digest(self) -> bool:
+        """Whether every point is a bin, as it is only where the rows have shown no ties."""
+        return self.binned is not None and bool(self.binned.all())
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The mean and the variance, with divisor n."""
+        centre = self.quantile(0.5)
+        offsets = self.values - centre
+        shift = self.mass @ offsets
+        return float(centre + shift), float(self.mass @ (offsets - shift) ** 2)
 
     @cached_property
     def size(self) -> float:
@@ -100,6 +118,13 @@ class Sample:
         """The least points at which the distribution function reaches `p`."""
         return np.asarray(self.values[self.rank(p)])
 
+    def share_below(self, x: Floats, side: Literal["left", "right"]) -> Floats:
+        """The mass below `x`; on the right side, with the mass at it."""
+        passed = self.values.searchsorted(x, side)
+        if self.weights is None:
+            return passed / len(self)
+        return np.where(passed > 0, self._cumulative[passed - 1], 0)
+
     def mapped(self, increasing: Function) -> "Sample":
         """The sample after an increasing map."""
         return Sample(increasing(self.values), self.weights, self.counts, self.binned)
@@ -108,13 +133,8 @@ class Sample:
         """Some of the points, with their mass scaled back to 1."""
         weights = None if self.weights is None else self.weights[keep] / self.weights[keep].sum()
         counts = None if self.counts is None else self.counts[keep]
-        binned = self.binned if isinstance(self.binned, bool) else self.binned[keep]
+        binned = None if self.binned is None else self.binned[keep]
         return Sample(self.values[keep], weights, counts, binned)
-
-    def without(self, values: Iterable[float]) -> "Sample":
-        """The sample less every point at one of `values`."""
-        dropped = list(values)
-        return self.subset(~np.isin(self.values, dropped)) if dropped else self
 
     def merged(self, starts: Ints) -> "Sample":
         """Replace each run of points that begins at one of `starts` by its centre of mass."""
@@ -128,22 +148,20 @@ class Sample:
             mass = np.add.reduceat(self.weights, starts)
             centres = np.add.reduceat(self.weights * self.values, starts) / mass
             squares = np.add.reduceat(self.weights * self._mass_per_observation, starts)
-            # Kish's count for the run. Squares of negligible masses underflow.
-            counts = np.maximum(np.rint(mass**2 / np.maximum(squares, 1e-300)), 1).astype(np.intp)
+            # Kish's count for the run.
+            counts = (mass**2 / squares).round(9)
         return Sample(np.clip(centres, self.values[starts], self.values[ends - 1]), mass, counts)
 
-    def spread(self, low: Floats, high: Floats, chosen: Mask) -> "Sample":
-        """Share each `chosen` point's observations among a few points between its two limits."""
-        parts = np.minimum(self.multiplicity, np.where(chosen, _SPREAD, 1))
-        owner = np.arange(len(self)).repeat(parts)
-        place = np.arange(len(owner)) - (np.cumsum(parts) - parts)[owner]
-        total, parts = self.multiplicity[owner], parts[owner]
-        before, through = total * place // parts, total * (place + 1) // parts
-        points = low[owner] + (high - low)[owner] * (before + through) / (2 * total)
-        points = np.where(parts > 1, points, self.values[owner])
-        binned = self.binned if isinstance(self.binned, bool) else self.binned[owner]
-        counts = through - before
-        return Sample(points, self.mass[owner] * counts / total, counts, binned)
+    def in_whole_counts(self, copies: float) -> "Sample":
+        """Thin the points until each holds a whole number of observations of `copies` counts."""
+        through = np.cumsum(self.multiplicity)
+        total = max(round(through[-1] / copies), 2)
+        # The allowance keeps round-off from deciding where a point holds exactly a half.
+        gained = np.diff(np.floor(through * (total / through[-1]) + 0.500001), prepend=0)
+        kept = np.flatnonzero(gained)
+        kept, gained = (kept, gained[kept]) if len(kept) > 1 else (kept.repeat(2), np.ones(2))
+        values, mass = self.values[kept], gained * self._mass_per_observation[kept]
+        return Sample(values, mass / mass.sum(), gained.astype(np.intp))
 
     def condense(self, width: float, increasing: Function) -> "Sample":
         """Map the sample, after merging runs that span at most `width` on the mapped scale.

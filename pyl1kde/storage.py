@@ -44,14 +44,14 @@ def from_plain(plain: Plain) -> Any:
 def _write_density(results: L1KDEResults, keep: Keep) -> Plain:
     return {
         "data": _write_data(results.model, keep),
-        "plan": exchange.write_plan(results.plan),
+        "plan": exchange.write_plan(results.plan, results.distribution),
         "curve": exchange.write_curve(results.distribution),
     }
 
 
 def _read_density(plain: Plain) -> L1KDEResults:
     plan = exchange.read_plan(plain["plan"])
-    distribution = exchange.read_distribution(plain["curve"], plan)
+    distribution = exchange.read_distribution(plain, plan)
     return L1KDEResults(_read_data(plain["data"]), plan, distribution)
 
 

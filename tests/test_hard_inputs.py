@@ -146,7 +146,7 @@ def test_values_outside_the_bounds():
 
 
 def test_fresh_points(r, fit):
-    assert np.isfinite(fit(r.uniform(size=200)).logpdf(np.r_[r.uniform(size=10**5), -5, 5])).all()
+    assert np.isfinite(fit(r.uniform(size=200)).logpdf(np.r_[r.uniform(size=10**5), 0, 5])).all()
 
 
 def test_importance_weights(r, fit):

@@ -115,7 +115,7 @@ class TestDask:
         res, reference = L1KDE(da.from_array(x, chunks=37_000)).fit(), L1KDE(x).fit()
         assert res.nobs == len(x)
         assert res.atoms == pytest.approx(reference.atoms)
-        assert res.plan.ties.step == pytest.approx(reference.plan.ties.step)
+        assert res.plan.habits.step == pytest.approx(reference.plan.habits.step)
         assert res.distance(reference) < 0.01
 
     @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ class TestDask:
         for transform in ("auto", None):
             res, reference = chunked.fit(transform=transform), whole.fit(transform=transform)
             assert not res.atoms
-            assert res.plan.ties.repeated == (copies > 1)
+            assert res.plan.habits.repeated == (copies > 1)
             assert res.distance(reference) < 0.005
 
     @pytest.mark.parametrize("law", SKEWED)

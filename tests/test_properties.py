@@ -66,6 +66,11 @@ def test_a_fit_is_one_distribution(seed):
 @pytest.mark.parametrize("seed", range(100, 140))
 def test_order_shift_and_units_change_nothing(seed):
     x, model, options = random_case(seed)
+    # Zero is a bound for data that keep to one side of it, so these must cross it.
+    centre = np.median(np.unique(x))
+    x = x - centre
+    if "bounds" in model:
+        model["bounds"] = (model["bounds"][0] - centre, None)
     res = L1KDE(x, **model).fit(**options)
     points = np.quantile(x, np.linspace(0.02, 0.98, 25))
 
@@ -76,7 +81,7 @@ def test_order_shift_and_units_change_nothing(seed):
     )
 
     def move(values):
-        return (values + 41.7) * 3.3e-5
+        return (values - 0.417 * x.max()) * 3.3e-5
 
     moved = model | ({"bounds": (move(model["bounds"][0]), None)} if "bounds" in model else {})
     other = L1KDE(move(x), **moved).fit(**options)

@@ -7,8 +7,7 @@ import numpy as np
 
 from pyl1kde._typing import Floats
 from pyl1kde.answers.resampling import Refitter
-from pyl1kde.estimate.lattice import bin_linearly
-from pyl1kde.fitting import Plan
+from pyl1kde.plan import Plan
 from pyl1kde.progress import batches
 from pyl1kde.sample import Sample
 from pyl1kde.transforms import Transform
@@ -41,21 +40,16 @@ class Bands:
     def resample(
         cls, sample: Sample, plan: Plan, resamples: int, rng: np.random.Generator
     ) -> "Bands":
-        rest = sample.without(plan.ties.atoms)
-        points = rest.condense(plan.bandwidth / 16, plan.transform.forward)
-        refitter = Refitter.over(plan, points)
-        lattice, share = refitter.lattice, 1 - sum(plan.ties.atoms.values())
-        placed = Sample(lattice.positions, points.weights, points.counts)
-        if len(placed) > 8 * lattice.size:
-            placed = placed.merged(np.flatnonzero(np.diff(np.floor(2 * placed.values), prepend=-1)))
-        size, counts = rest.size, placed.multiplicity
-        if plan.ties.repeated:
-            size = plan.effective_size
+        data = plan.read(sample)
+        rest = plan.points(data)
+        refitter = Refitter.over(plan, rest)
+        lattice, placed, share = refitter.lattice, refitter.points, 1 - sum(data.atoms.values())
+        counts, size = placed.multiplicity, rest.size
 
         rows = []
         for batch in batches(resamples, len(placed) + lattice.size, "Resampling"):
             masses = rng.poisson(counts, (batch, len(counts))) * (placed.mass / counts)
-            curves = refitter.estimates(bin_linearly(placed.values, masses, lattice.size), size)
+            curves = refitter.estimates(refitter.binned(masses), size)
             shares = rng.normal(share, np.sqrt(share * (1 - share) / sample.size), (batch, 1))
             rows.append(np.sqrt(curves * np.abs(shares / lattice.step)))
         roots = np.concatenate(rows)
@@ -63,7 +57,7 @@ class Bands:
         dense = 2 * error < _LARGEST_RELATIVE_ERROR * centre
         deviations = np.abs(roots[:, dense] - centre[dense]) / error[dense]
         # Repeated rows tell no more than the distinct ones do.
-        error *= np.sqrt(rest.size / size)
+        error *= np.sqrt(data.copies)
         return cls(plan.transform, lattice.nodes, error, dense * 1.0, deviations.max(1, initial=0))
 
     @np.errstate(all="ignore")

@@ -6,8 +6,8 @@ import numpy as np
 
 from pyl1kde._typing import Floats, Mask
 from pyl1kde.estimate.mapped import MappedEstimate
-from pyl1kde.fitting import Options, Plan, carry_out, make_plan
-from pyl1kde.kernels import GAUSSIAN
+from pyl1kde.fitting import Options, make_plan
+from pyl1kde.plan import Plan
 from pyl1kde.sample import Sample
 from pyl1kde.theory.functional import minimise_q
 
@@ -18,9 +18,9 @@ _TAIL = 1e-5
 
 def pilot_estimate(sample: Sample, plan: Plan) -> MappedEstimate | None:
     """The local log-quadratic fit under the plan's map. A plain fit's f'' is mostly noise."""
-    atoms = tuple(plan.ties.atoms)
-    options = Options("yatracos", GAUSSIAN, plan.transform, (2,), 1.0, atoms, plan.bounds)
-    return carry_out(*make_plan(sample, options, np.random.default_rng(0))).continuous
+    options = Options(transform=plan.transform, degrees=(2,), atoms=plan.atoms, bounds=plan.bounds)
+    pilot, data = make_plan(sample, options, np.random.default_rng(0))
+    return pilot.apply(data).continuous
 
 
 @np.errstate(all="ignore")

@@ -6,17 +6,6 @@ from pyl1kde._typing import Floats
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.mapped import MappedEstimate
 
-_GAUSS = 0.5 + np.array([[-0.5], [0.5]]) / np.sqrt(3)
-
-
-def _quadrature(estimate: MappedEstimate) -> tuple[Floats, Floats, Floats]:
-    """Two Gauss points in each cell: their places, their masses and the curve's height."""
-    curve = estimate.curve
-    heights = curve.heights[:-1] + _GAUSS * np.diff(curve.heights)
-    mass = heights * curve.widths / 2
-    y = curve.knots[:-1] + _GAUSS * curve.widths
-    return estimate.transform.inverse(y[mass > 0]), mass[mass > 0], heights[mass > 0]
-
 
 def _diverging_tails(estimate: MappedEstimate, order: int) -> Floats:
     """The signs of the tails in which the moment is infinite.
@@ -38,7 +27,7 @@ def mean_and_variance(distribution: Distribution) -> tuple[float, float]:
     if estimate is not None:
         if len(signs := _diverging_tails(estimate, 1)):
             return float((signs * np.inf).sum()), np.inf
-        smooth_x, smooth_mass, _ = _quadrature(estimate)
+        smooth_x, smooth_mass = estimate.quadrature
         x, mass = np.append(x, smooth_x), np.append(mass, smooth_mass * distribution.share)
     # Measuring from a central value keeps the digits of data with a large offset.
     centre = x[mass.argmax()]
@@ -52,7 +41,7 @@ def entropy(distribution: Distribution) -> float:
     """Minus the mean log likelihood of a draw, in nats."""
     total = -distribution.masses @ np.log(distribution.masses)
     if (estimate := distribution.continuous) is not None:
-        x, mass, heights = _quadrature(estimate)
-        logs = np.log(distribution.share * heights) + estimate.transform.log_slope(x)
-        total -= distribution.share * mass @ logs
+        x, mass = estimate.quadrature
+        # Beside a far outlier, a point can round to where the density is 0.
+        total -= distribution.share * mass @ np.nan_to_num(distribution.logpdf(x), neginf=0)
     return float(total)

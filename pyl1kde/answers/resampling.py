@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyl1kde._typing import Floats
-from pyl1kde.estimate.lattice import Lattice, covered_length
+from pyl1kde.estimate.lattice import Lattice, bin_linearly, covered_length
 from pyl1kde.estimate.smoothing import integrate, smooth
-from pyl1kde.fitting import Plan
+from pyl1kde.plan import Plan
 from pyl1kde.sample import Sample
 
 _REACH = 4.0
@@ -19,13 +19,24 @@ class Refitter:
 
     plan: Plan
     lattice: Lattice
+    points: Sample
 
     @classmethod
-    def over(cls, plan: Plan, mapped: Sample) -> "Refitter":
+    def over(cls, plan: Plan, sample: Sample) -> "Refitter":
+        """Lay a lattice over the sample, whose `points` are then measured in nodes."""
+        mapped = sample.condense(plan.bandwidth / 16, plan.transform.forward)
         edges, margin = plan.smoother.edges, min(plan.kernel.reach, _REACH) * plan.bandwidth
         values = np.clip(mapped.values, *edges)
         step = min(plan.bandwidth / 4, covered_length(values, margin, edges) / 256)
-        return cls(plan, Lattice.cover(values, step, margin, edges))
+        lattice = Lattice.cover(values, step, margin, edges)
+        points = Sample(lattice.positions, mapped.weights, mapped.counts)
+        if len(points) > 8 * lattice.size:
+            points = points.merged(np.flatnonzero(np.diff(np.floor(2 * points.values), prepend=-1)))
+        return cls(plan, lattice, points)
+
+    def binned(self, masses: Floats) -> Floats:
+        """Rows of masses at `points`, shared out to the nodes."""
+        return bin_linearly(self.points.values, masses, self.lattice.size)
 
     def estimates(self, binned: Floats, count: float) -> Floats:
         """The mass per node, of total 1, from each row of binned masses of `count` observations."""

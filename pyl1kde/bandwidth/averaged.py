@@ -23,7 +23,13 @@ _SMALL, _LARGE = 300, 3000
 _NEAR_TIE = 0.45
 # A few points clump by chance, and both halves share the clumps. So a bandwidth e times narrower
 # must win by this many standard errors, divided by n.
-_CLUMPING = 8
+_CLUMPING = 6
+# Over the root of n: the number of splits. A small sample's criterion is the noisiest.
+_SPLITS = 100
+
+
+def can_split(sample: Sample) -> bool:
+    return min(len(sample), round(sample.size, 6)) >= FEWEST_TO_SPLIT
 
 
 def select(
@@ -32,7 +38,7 @@ def select(
     """Choose a bandwidth of at least `least` for the mapped sample."""
     n = sample.size
     quantiles = increasing(sample.quantile(np.arange(41) / 40))
-    if n < FEWEST_TO_SPLIT or quantiles[10] == quantiles[30]:
+    if not can_split(sample) or quantiles[10] == quantiles[30]:
         return _normal_reference(sample.mapped(increasing), least)
 
     # The halves hold n / 2 points, and so want a wider kernel than the whole sample does.
@@ -50,7 +56,7 @@ def select(
         wide = max(1.8 * (quantiles[30] - quantiles[10]), 5 * quarters.min()) * n**-0.2
 
     # More splits help where the criterion is noisy, or flat over many candidates.
-    splits = 4 if n < _SMALL or is_enclosed else 2 if n < _LARGE or has_limit else 1
+    splits = int(np.clip(_SPLITS / sqrt(n), 4 if is_enclosed else 2 if has_limit else 1, 32))
     notes: tuple[str, ...] = ()
     for _ in range(_MOST_GROWTHS):
         # The narrowest that is allowed must be a candidate.
@@ -133,6 +139,9 @@ def _normal_reference(sample: Sample, least: float) -> Selection:
     sd = sqrt(sample.mass @ deviations**2 / max(1 - 1 / sample.size, 0.5))
     low, high = np.interp([0.25, 0.75], np.cumsum(sample.mass) - sample.mass / 2, sample.values)
     bandwidth = 1.0296 * min(sd, 1.5 * (high - low) / 1.349 or sd) * sample.size**-0.2
+    # If one row has nearly all the weight, the distance to the next is all that is known.
+    distances = np.abs(sample.values - sample.values[sample.mass.argmax()])
+    least = max(least, distances[distances > 0].min() / 2 * (2 - sample.size))
     note = (
         f"With {sample.size:.3g} effective observations there are too few to hold any out, so the "
         "bandwidth is the one that suits a normal density. The shape is little more than a guess."

@@ -55,12 +55,10 @@ class MinimumDistance:
 
     Examples
     --------
-    >>> rng = np.random.default_rng(0)
-    >>> sample = Sample.from_data(rng.normal(size=500))
-    >>> selector = MinimumDistance(m=200, a=0.05, b=2, c=5)
-    >>> selection, train = selector.select(sample, get_kernel(selector.kernel), rng)
-    >>> len(selection.candidates), len(train)
-    (19, 300)
+    >>> from pyl1kde import L1KDE
+    >>> x = np.random.default_rng(0).normal(size=500)
+    >>> len(L1KDE(x).fit(bw=MinimumDistance(m=200, a=0.05, b=2, c=5)).selection.held_out)
+    200
     """
 
     m: int | None = None
@@ -138,10 +136,8 @@ class MinimumDistance:
         least = np.flatnonzero(distances <= distances.min() + _TIE)
         return int(least[0 if self.ties == "smallest" else -1])
 
-    def select(
-        self, sample: Sample, kernel: Kernel, rng: np.random.Generator
-    ) -> tuple[Selection, Sample]:
-        """Choose a bandwidth, and return its record with the sample to estimate from."""
+    def select(self, sample: Sample, kernel: Kernel, rng: np.random.Generator) -> Selection:
+        """Choose a bandwidth for the sorted sample."""
         if sample.counts is not None:
             raise ValueError(
                 "MinimumDistance needs single observations, but the sample holds counts; "
@@ -158,15 +154,15 @@ class MinimumDistance:
         distances = line_distances(train, holdout, candidates, kernel)
         best = self.winner(distances)
 
-        selection = Selection(
+        return Selection(
             bandwidth=float(candidates[best]),
             method=f"Devroye-Lugosi, {m} held out",
             candidates=candidates,
             distances=distances,
             noise=0.5 / sqrt(holdout.size),
             notes=tuple(doubts(kernel, sample.weights is not None, median, best, len(grid))),
+            held_out=np.flatnonzero(held & (not self.refit)),
         )
-        return selection, sample if self.refit else train
 
 
 def _check_range(a: float, b: float) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,8 @@ class Selection:
         times this is what sampling alone produces.
     notes : tuple of str
         Reasons to doubt the choice.
+    held_out : ndarray
+        The ranks of the rows that the estimate must leave out, as the paper's rule does.
     """
 
     bandwidth: float
@@ -33,6 +35,7 @@ class Selection:
     distances: Floats = field(default_factory=lambda: np.empty(0))
     noise: float = np.nan
     notes: tuple[str, ...] = ()
+    held_out: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     def __post_init__(self) -> None:
         self.candidates.flags.writeable = self.distances.flags.writeable = False

@@ -69,7 +69,7 @@ class Tournament:
         widest = self._widest / RATIO**known
         reach = min(smoother.kernel.reach, _REACH)
         # Wide candidates differ only slightly, so they need more nodes than their width suggests.
-        enough = max(560, 64 * self._count**0.2)
+        enough = max(min(560, 2240 / len(self._halves)), 64 * self._count**0.2)
         length = covered_length(self._values, reach * widest, self._ends)
         step = min(widest / (2.01 * _NODES_PER_BANDWIDTH), length / enough)
         narrowest = min(max(step * _NODES_PER_BANDWIDTH, least), widest)

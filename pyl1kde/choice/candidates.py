@@ -8,6 +8,7 @@ import numpy as np
 
 from pyl1kde._typing import WHOLE_LINE, Floats, Interval
 from pyl1kde.estimate.smoothing import Closed
+from pyl1kde.recording.noise import Resolution
 from pyl1kde.sample import Sample
 from pyl1kde.transforms import (
     Arcsine,
@@ -24,17 +25,24 @@ from pyl1kde.transforms import (
 
 OPEN, LOWER, UPPER, BOTH = (False, False), (True, False), (False, True), (True, True)
 
-# A root whose origin is nearer than this many gaps draws a hook, unless an edge ends the curve.
+# A root whose origin is nearer than this many gaps makes the density turn up sharply at its end,
+# which looks right only where an edge ends the curve.
 _GAPS_IF_OPEN = 6
+# A map may magnify no fewer points than this, or it would raise a needle on a chance clump.
+_FEWEST_MAGNIFIED = 6
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A map, the ends of the data at which to try an edge, and the maps that lie near it."""
+    """A map, the ends of the data at which to try an edge, and the maps that lie near it.
+
+    It is `searched` if its centre is the densest place.
+    """
 
     transform: Transform
     closings: tuple[Closed, ...] = (OPEN,)
     neighbours: Callable[[], "list[Candidate]"] = list
+    searched: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +51,13 @@ class Landmarks:
 
     sample: Sample
     bounds: Interval
+    resolution: Resolution
 
     @cached_property
     def quantiles(self) -> Floats:
         """Evenly spaced quantiles: the sample itself, if it is small and unweighted."""
         count = int(np.clip(self.sample.size, 4, 2048))
         return self.sample.quantile((np.arange(count) + 0.5) / count)
-
-    @property
-    def ends(self) -> Interval:
-        return float(self.sample.values[0]), float(self.sample.values[-1])
 
     @cached_property
     def median(self) -> float:
@@ -70,7 +75,8 @@ class Landmarks:
         at_share = self.sample.quantile(share if direction > 0 else 1 - share)
         at_gaps = inward[min(gaps, len(inward) // 2)]
         round_off = 4 * abs(np.spacing(inward[0]))
-        return float(max(abs(at_share - inward[0]), abs(at_gaps - inward[0]), round_off))
+        finest = max(round_off, self.resolution.near(inward[0]))
+        return float(max(abs(at_share - inward[0]), abs(at_gaps - inward[0]), finest))
 
     def densest(self, share: float) -> float:
         """The middle of the shortest window that holds `share`, found by repeated halving."""
@@ -84,14 +90,15 @@ class Landmarks:
     def radii(self, center: float, shares: tuple[float, ...]) -> list[float]:
         """The distinct, positive distances from `center` within which the shares lie."""
         distances = np.sort(np.abs(self.quantiles - center))
-        radii = {float(distances[max(2, int(share * len(distances)))]) for share in shares}
-        return sorted(radii - {0.0})
+        ranks = np.maximum(np.multiply(shares, len(distances)).astype(np.intp), _FEWEST_MAGNIFIED)
+        radii = np.maximum(distances.take(ranks, mode="clip"), 2 * self.resolution.near(center))
+        return sorted(set(radii.tolist()) - {0.0})
 
 
 def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
     """Powers of the distance from an origin that lies some gap beyond the short tail."""
     sign = marks.direction
-    end, scale = marks.ends[sign < 0], sign * marks.depth(sign, 0.5)
+    end, scale = marks.sample.ends[sign < 0], sign * marks.depth(sign, 0.5)
     # Any nearer, the origin would raise a spike on the last few points.
     least, least_if_open = marks.depth(sign, 0), marks.depth(sign, 0, _GAPS_IF_OPEN)
     near_side = LOWER if sign > 0 else UPPER
@@ -100,7 +107,7 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
         gap = max(gap, least)
         base = ShiftedPower(end - sign * gap, power, scale)
         # Left alone, a negative power sends a finite value to infinity, and the mean with it.
-        joints = np.where(BOTH if power < 0 else near_side, marks.ends, WHOLE_LINE).tolist()
+        joints = np.where(BOTH if power < 0 else near_side, marks.sample.ends, WHOLE_LINE).tolist()
         closings: tuple[Closed, ...] = (OPEN, near_side)
         if power > 0 and gap < least_if_open:
             closings = (near_side, BOTH) if power >= 0.5 else (near_side,)
@@ -121,6 +128,7 @@ def asinhs(marks: Landmarks) -> Iterator[Candidate]:
     def member(center: float, scale: float, power: float) -> Candidate:
         return Candidate(
             Asinh(center, scale, power),
+            searched=center != marks.median,
             neighbours=lambda: [member(center, scale * factor, power) for factor in (1 / 1.6, 1.6)],
         )
 
@@ -149,7 +157,7 @@ def box_coxes(marks: Landmarks) -> Iterator[Candidate]:
 def _two_sided(
     family: Callable[[float, float], Transform], marks: Landmarks, share: float, gaps: int
 ) -> Transform:
-    low, high = marks.ends
+    low, high = marks.sample.ends
     below, above = (marks.depth(direction, share, gaps) for direction in (1, -1))
     return Extended(family(low - below, high + above), low, high)
 
@@ -160,7 +168,7 @@ def _between_bounds(
     """The map between the declared bounds if they clear the data, or else between guessed ones."""
 
     def members(marks: Landmarks) -> Iterator[Candidate]:
-        (lower, upper), (low, high) = marks.bounds, marks.ends
+        (lower, upper), (low, high) = marks.bounds, marks.sample.ends
         if -np.inf < lower < low and high < upper < np.inf:
             yield Candidate(family(lower, upper))
         else:

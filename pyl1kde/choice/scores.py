@@ -39,8 +39,10 @@ class Grids:
         The mass of one observation.
     floor : ndarray
         The least height that is scored.
-    log_slope, steepest : ndarray
-        The mean logarithm and the maximum of each map's slope, in nodes per unit of the data.
+    log_slope : ndarray
+        The mean logarithm of each map's slope, in nodes per unit of the data.
+    step : ndarray
+        The distance between nodes, on each map's scale.
     count : float
         The number of observations that the scores stand for.
     """
@@ -50,7 +52,7 @@ class Grids:
     own: Floats
     floor: Floats
     log_slope: Floats
-    steepest: Floats
+    step: Floats
     count: float
 
     @classmethod
@@ -67,7 +69,6 @@ class Grids:
         # A map that overflows or collapses these data is left with a score of NaN.
         positions[np.isnan(positions[:, -1])] = 0
         log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
-        steepest = np.exp(log_slopes.max(axis=1))
         # Closing the gaps on both sides of a point flattens the map there.
         isolation = np.minimum(gaps[:, 1:], gaps[:, :-1]) / longest
         log_slopes[:, 1:-1][isolation > 1] -= np.log(isolation[isolation > 1])
@@ -89,7 +90,7 @@ class Grids:
             own.astype(np.float32),
             np.clip(floor, 1e-30, 1).astype(np.float32),
             log_slopes[:, 1:-1] @ mass[1:-1],
-            steepest,
+            step[:, 0],
             count,
         )
 

@@ -6,8 +6,9 @@ from math import log
 
 import numpy as np
 
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Ints
 from pyl1kde.estimate.mapped import MappedEstimate
+from pyl1kde.recording.tally import find
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +52,23 @@ class Distribution:
 
     def log_likelihoods(self, x: Floats) -> Floats:
         """The log of the mass at an atom, and of the density elsewhere."""
-        values = self.logpdf(x)
-        at_atom = np.isin(x, self.places)
-        values[at_atom] = np.log(self.masses[self.places.searchsorted(x[at_atom])])
-        return values
+        mass = self.pmf(x)
+        return np.where(mass > 0, np.log(mass), self.logpdf(x))
+
+    def atom_at(self, x: Floats) -> Ints:
+        """The place among the atoms of each point, or -1. Round-off does not count."""
+        return find(x, self.places, self._spread)
+
+    @cached_property
+    def _spread(self) -> float:
+        ends: Floats = (
+            self.places if self.continuous is None else self.continuous.ppf(np.array([0.01, 0.99]))
+        )
+        return float(np.ptp(np.append(self.places, ends)))
 
     def pmf(self, x: Floats) -> Floats:
-        values, at_atom = 0 * np.abs(np.sign(x)), np.isin(x, self.places)
-        values[at_atom] = self.masses[self.places.searchsorted(x[at_atom])]
-        return values
+        none = 0 * np.abs(np.sign(x))
+        return none + np.append(self.masses, 0)[self.atom_at(x)] if self.atoms else none
 
     def cdf(self, x: Floats) -> Floats:
         smooth = 0 * np.sign(x) if self.continuous is None else self.continuous.cdf(x)

@@ -12,8 +12,10 @@ from pyl1kde.kernels import Kernel
 from pyl1kde.sample import Sample
 from pyl1kde.transforms import Reflected, Transform
 
+_GAUSS = 0.5 + np.array([[-0.5], [0.5]]) / np.sqrt(3)
 
-def _intersection(one: Interval, other: Interval) -> Interval:
+
+def intersection(one: Interval, other: Interval) -> Interval:
     return max(one[0], other[0]), min(one[1], other[1])
 
 
@@ -21,8 +23,17 @@ def mapped_smoother(
     transform: Transform, bounds: Interval, kernel: Kernel, degree: int
 ) -> Smoother:
     """The smoother on the mapped scale, which ends where the map or the bounds do."""
-    low, high = transform.forward(np.array(_intersection(transform.edges, bounds)))
+    low, high = transform.forward(np.array(intersection(transform.edges, bounds)))
     return Smoother(kernel, degree, (float(low), float(high)))
+
+
+def within_edges(spread: Sample, rows: Sample, transform: Transform) -> Sample:
+    """Bring back the points that spreading the `rows` has carried to where the map is infinite."""
+    ends = spread.values[[0, -1]]
+    if np.isfinite(transform.forward(ends)).all():
+        return spread
+    low, high = transform.domain
+    return spread.mapped(lambda x: x.clip((low + rows.values[0]) / 2, (high + rows.values[-1]) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +53,7 @@ class MappedEstimate:
         smoother: Smoother,
         bandwidth: float,
     ) -> "MappedEstimate":
-        support = _intersection(transform.domain, bounds)
+        support = intersection(transform.domain, bounds)
         fades = 0.0, 0.0
         if isinstance(transform, Reflected):
             slopes = np.exp(transform.log_slope(np.array(transform.edges)))
@@ -54,11 +65,19 @@ class MappedEstimate:
 
     @cached_property
     def support(self) -> Interval:
-        return _intersection(self.transform.domain, self.bounds)
+        return intersection(self.transform.domain, self.bounds)
 
     @property
     def edges(self) -> Interval:
-        return _intersection(self.transform.edges, self.support)
+        return intersection(self.transform.edges, self.support)
+
+    @property
+    def quadrature(self) -> tuple[Floats, Floats]:
+        """Points and masses over which a sum is an expectation: two Gauss points in each cell."""
+        curve = self.curve
+        mass = (curve.heights[:-1] + _GAUSS * np.diff(curve.heights)) * curve.widths / 2
+        y = curve.knots[:-1] + _GAUSS * curve.widths
+        return self.transform.inverse(y[mass > 0]), mass[mass > 0]
 
     def _within(self, x: Floats) -> Floats:
         return np.minimum(np.maximum(x, self.support[0]), self.support[1])

@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 
 from pyl1kde._typing import Floats
-from pyl1kde.exchange import Plain, read_array, read_transform, write_transform
+from pyl1kde.exchange import (
+    Plain,
+    read_array,
+    read_habits,
+    read_texts,
+    read_transform,
+    write_transform,
+)
 from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.data import JointData
 from pyl1kde.joint.estimate.folded import Folded
@@ -17,11 +24,6 @@ from pyl1kde.joint.margins import ColumnTies
 from pyl1kde.joint.matrices import Frame
 
 
-def read_texts(values: Any) -> tuple[str, ...]:
-    """Read a list of text, which may have come back from R as a scalar."""
-    return tuple(map(str, np.atleast_1d(values)))
-
-
 def write_plan(plan: JointPlan) -> Plain:
     selection = plan.selection
     return {
@@ -30,8 +32,9 @@ def write_plan(plan: JointPlan) -> Plain:
         "adjust": plan.adjust,
         "held_out": read_array(plan.held_out),
         "columns": [
-            {"transform": write_transform(transform), "family": family, **vars(ties)}
-            | {"heaps": read_array(ties.heaps)}
+            {"transform": write_transform(transform), "family": family}
+            | {"habits": vars(ties.habits), "piles": read_array(ties.piles)}
+            | {"discrete": ties.discrete}
             for transform, family, ties in zip(
                 plan.transforms, plan.families, plan.ties, strict=True
             )
@@ -53,10 +56,9 @@ def read_plan(plain: Plain) -> JointPlan:
         adjust=float(plain["adjust"]),
         ties=tuple(
             ColumnTies(
-                float(column["step"]),
-                tuple(read_array(column["heaps"]).tolist()),
+                read_habits(column["habits"]),
+                tuple(read_array(column["piles"]).tolist()),
                 bool(column["discrete"]),
-                bool(column["repeated"]),
             )
             for column in columns
         ),

@@ -7,18 +7,19 @@ import numpy as np
 
 from pyl1kde._typing import Floats, Ints
 from pyl1kde.bandwidth.paper import MinimumDistance
-from pyl1kde.choice.choose import STEPS_PER_BANDWIDTH
+from pyl1kde.choice.edges import kept_within
 from pyl1kde.estimate.mapped import mapped_smoother
 from pyl1kde.fitting import Options
 from pyl1kde.joint.bandwidth import averaged, paper
 from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.data import JointData, naming
-from pyl1kde.joint.estimate.folded import MAX_IMAGES, fold
+from pyl1kde.joint.estimate.folded import MAX_IMAGES
 from pyl1kde.joint.estimate.mapped import JointEstimate, forward
 from pyl1kde.joint.estimate.smoother import Smoother
 from pyl1kde.joint.kernels import JointKernel
 from pyl1kde.joint.margins import ColumnTies, read_column, settle_map
+from pyl1kde.recording.reading import Recording
 from pyl1kde.transforms import Identity, Transform
 
 JointBandwidth = Floats | str | MinimumDistance | Callable[[Floats], Floats]
@@ -77,31 +78,39 @@ def make_joint_plan(data: JointData, options: JointOptions, rng: np.random.Gener
     """Make every choice."""
     is_default = isinstance(options.bw, str) and options.bw == "yatracos"
     enough = averaged.can_split(data.cloud)
-    ties, transforms, families = [], [], []
+    ties, recordings, transforms, families = [], [], [], []
     for name, sample, column in zip(data.endog_names, data.samples, options.columns, strict=True):
         if column.transform == "auto" and not enough:
             column = replace(column, transform=Identity())
         families.append(column.transform if isinstance(column.transform, str) else "")
-        reading, untied = ColumnTies(), sample
+        reading, recording = ColumnTies(), Recording({}, sample)
         with naming(name):
             if is_default or families[-1]:
-                reading, untied = read_column(sample, column.bounds)
-            transforms.append(settle_map(sample, untied, reading, column))
+                reading, recording = read_column(sample, column.limits(sample))
+            transforms.append(settle_map(recording, reading, column))
+        recordings.append(recording)
         ties.append(reading)
 
-    # A local model would collapse onto the line that a heaped or discrete column makes.
-    is_smooth = enough and not any(reading.heaps or reading.discrete for reading in ties)
+    # A local model would collapse onto the line that a pile or a discrete column makes.
+    is_smooth = enough and not any(reading.piles or reading.discrete for reading in ties)
     degree = max(options.degrees) if is_smooth else min(options.degrees)
     smoother = smoother_for(options.kernel, degree, transforms, data.bounds)
     held_out: Ints = np.empty(0, np.intp)
     if is_default:
-        cloud, least = _untied(data, transforms, ties, smoother, rng)
+        cloud, least = _untied(data, transforms, ties, recordings, smoother, rng)
         # Where the data chose every map, next to no mass lies near an edge.
         selection = averaged.select(
             cloud, smoother.unbounded() if all(families) else smoother, least, rng
         )
     else:
         selection, held_out = _other_rule(_mapped(data.cloud, transforms), options, rng)
+    for axis, (sample, column) in enumerate(zip(data.samples, options.columns, strict=True)):
+        # A local normal fit can be as wide as the data.
+        spread = np.ptp(transforms[axis].forward(sample.quantile([0.16, 0.84]))) / 2
+        reach = options.kernel.base.reach * (
+            spread + options.adjust * selection.matrix[axis, axis] ** 0.5
+        )
+        transforms[axis] = kept_within(transforms[axis], column.side(sample), sample.ends, reach)
     return JointPlan(
         options.kernel,
         tuple(transforms),
@@ -154,28 +163,31 @@ def _untied(
     data: JointData,
     transforms: Sequence[Transform],
     ties: Sequence[ColumnTies],
+    recordings: Sequence[Recording],
     smoother: Smoother,
     rng: np.random.Generator,
 ) -> tuple[Cloud, Floats]:
     """A mapped stand-in for the data that has a density, and the least bandwidth to hide combs."""
     cloud = data.cloud
-    if not all(reading.step and not reading.repeated for reading in ties):
+    if not all(reading.habits.step and not reading.habits.repeated for reading in ties):
         cloud = _distinct(cloud)
     for axis, reading in enumerate(ties):
-        if reading.heaps:
-            rest = ~np.isin(cloud.points[axis], reading.heaps)
+        if reading.piles:
+            rest = ~np.isin(cloud.points[axis], reading.piles)
             if rest.any() and averaged.can_split(cloud.subset(rest)):
                 cloud = cloud.subset(rest)
 
-    points, least = forward(transforms, cloud.points), np.zeros(cloud.dimension)
-    for axis, (transform, reading) in enumerate(zip(transforms, ties, strict=True)):
-        if reading.step:
-            steps = reading.step * np.exp(transform.log_slope(cloud.points[axis]))
-            points[axis] += steps * rng.uniform(-0.5, 0.5, len(cloud))
-            least[axis] = STEPS_PER_BANDWIDTH[smoother.degree] * np.quantile(steps, 0.95)
-    if least.any():
-        points = fold(points, smoother.edges)
-    return replace(cloud, points=points), np.diag(least**2)
+    points, least = cloud.points.copy(), np.zeros(cloud.dimension)
+    for axis, (transform, recording) in enumerate(zip(transforms, recordings, strict=True)):
+        if recording.tally is not None:
+            # Each row takes a random place among the spread points that its value's rows fill.
+            rows, x = recording.rows, points[axis]
+            levels = rng.uniform(rows.share_below(x, "left"), rows.share_below(x, "right"))
+            points[axis] = recording.spread.quantile(levels)
+            # The estimate uses the rows as recorded, and a local fit follows them closely.
+            closer = 1.4 if smoother.degree else 1
+            least[axis] = closer * recording.resolution.least_bandwidth(transform, 0)
+    return replace(cloud, points=forward(transforms, points)), np.diag(least**2)
 
 
 def _other_rule(

@@ -7,14 +7,13 @@ from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.estimate.curve import Curve
 from pyl1kde.estimate.distribution import Distribution
 from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
-from pyl1kde.fitting import Plan
 from pyl1kde.joint.data import JointData
 from pyl1kde.joint.estimate.folded import Folded, fold
 from pyl1kde.joint.estimate.mapped import JointEstimate
 from pyl1kde.joint.estimate.mixture import REACH, Mixture
 from pyl1kde.joint.fitting import JointPlan, used_rows
+from pyl1kde.plan import Plan
 from pyl1kde.sample import Sample
-from pyl1kde.ties import Ties
 
 # Knots to a standard deviation of a component: at least this many, and at most twice as many.
 _KNOTS = 16
@@ -47,7 +46,8 @@ def marginal(
         degree=plan.degree,
         selection=Selection(bandwidth, "the joint fit, of which this is a marginal"),
         adjust=1.0,
-        ties=Ties(step=plan.ties[axis].step),
+        atoms=(),
+        habits=None,
         bounds=(low, high),
         effective_size=data.cloud.size,
     )

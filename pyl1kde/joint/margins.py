@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyl1kde._typing import WHOLE_LINE, Interval
-from pyl1kde.fitting import Options, make_plan
+from pyl1kde.fitting import Options, choose_map
+from pyl1kde.recording.habits import Habits
+from pyl1kde.recording.reading import Recording, read
 from pyl1kde.sample import Sample
-from pyl1kde.ties import read_ties
 from pyl1kde.transforms import Extended, Identity, Reflected, ShiftedPower, Transform
 
 # Under these powers a density that jumps at its edge rises from 0 without a corner.
@@ -20,32 +21,25 @@ class ColumnTies:
 
     Attributes
     ----------
-    step : float
-        The step to which the values were rounded, or 0. Discrete values count as rounded.
-    heaps : tuple of float
+    piles : tuple of float
         The values that would be atoms if the column stood alone, unless all would.
-    discrete, repeated : bool
-        Whether all would, and whether more values are tied than rounding explains.
+    discrete : bool
+        Whether all would.
     """
 
-    step: float = 0.0
-    heaps: tuple[float, ...] = ()
+    habits: Habits = Habits()  # noqa: RUF009
+    piles: tuple[float, ...] = ()
     discrete: bool = False
-    repeated: bool = False
 
 
-def read_column(sample: Sample, bounds: Interval) -> tuple[ColumnTies, Sample]:
-    """Read a column's ties, and return a stand-in for it that has none."""
-    ties, _, untied = read_ties(sample, "auto", bounds)
-    atoms, discrete = tuple(ties.atoms), untied is None
-    if atoms:
-        ties, _, untied = read_ties(sample, (), bounds)
-    if discrete or untied is None:
-        return ColumnTies(ties.step or float(np.median(np.diff(atoms))), discrete=True), sample
-    return ColumnTies(ties.step, atoms, repeated=ties.repeated), untied
+def read_column(sample: Sample, bounds: Interval) -> tuple[ColumnTies, Recording]:
+    """Read a column as it would be read alone, and then with no atoms, as a joint fit needs."""
+    alone = read(sample, "auto", bounds)
+    data, discrete = read(sample, (), bounds) if alone.atoms else alone, not len(alone.rows)
+    return ColumnTies(data.habits, () if discrete else tuple(alone.atoms), discrete), data
 
 
-def settle_map(sample: Sample, untied: Sample, ties: ColumnTies, options: Options) -> Transform:
+def settle_map(data: Recording, ties: ColumnTies, options: Options) -> Transform:
     """Check a given map, or choose the one that the column would get alone, with open edges.
 
     A fold at an edge suits neither a tilted kernel nor a density that piles up in a corner. So an
@@ -53,8 +47,7 @@ def settle_map(sample: Sample, untied: Sample, ties: ColumnTies, options: Option
     """
 
     def alone(transform: Transform | str) -> Transform:
-        given = replace(options, bw=1.0, transform=transform, atoms=(), bounds=WHOLE_LINE)
-        return make_plan(sample, given, np.random.default_rng(0))[0].transform
+        return choose_map(data, replace(options, transform=transform), WHOLE_LINE)[0]
 
     if options.transform == "auto" and ties.discrete:
         return Identity()
@@ -62,16 +55,19 @@ def settle_map(sample: Sample, untied: Sample, ties: ColumnTies, options: Option
     if not (isinstance(options.transform, str) and isinstance(transform, Reflected)):
         return transform
     lower, upper = np.isfinite([transform.lower, transform.upper])
-    return alone("probit") if lower and upper else _opened(untied, 1 if lower else -1, ties.step)
+    return alone("probit") if lower and upper else _opened(data, 1 if lower else -1)
 
 
-def _opened(sample: Sample, direction: int, step: float) -> Transform:
+def _opened(data: Recording, direction: int) -> Transform:
     """The power of the distance from just beyond one end that makes the sample most symmetric."""
+    sample = data.draws
     inward = sample.values[::direction]
     end = float(inward[0])
     levels = np.array([0.005, 0.03, 0.5, 0.97])
     near, *bulk = sample.quantile(levels if direction > 0 else 1 - levels)
-    gap = max(abs(near - end), abs(inward[3] - end), step, 4 * abs(np.spacing(end)))
+    gap = max(
+        abs(near - end), abs(inward[3] - end), data.resolution.near(end), 4 * abs(np.spacing(end))
+    )
     origin = end - direction * float(gap)
 
     def skew(transform: Transform) -> float:

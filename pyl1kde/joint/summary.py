@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyl1kde.presentation.summary import ESTIMATORS, Row
-from pyl1kde.presentation.wording import number, short_name
+from pyl1kde.presentation.wording import number, rounding, short_name
 from pyl1kde.tables import TextSummary
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ def _sample_rows(res: "JointResults", names: Sequence[str]) -> Iterator[Row]:
     for name, bounds, ties in zip(names, model.bounds, res.plan.ties, strict=True):
         if np.isfinite(bounds).any():
             yield "Declared bounds:", f"{name} from {number(bounds[0])} to {number(bounds[1])}"
-        if ties.step and not ties.discrete:
-            yield "Rounded:", f"{name} to a step of {ties.step:.3g}"
+        if (recorded := rounding(ties.habits)) and not ties.discrete:
+            yield "Rounded:", f"{name} to {recorded}"
 
 
 def _map_rows(res: "JointResults", names: Sequence[str]) -> Iterator[Row]:
@@ -102,10 +102,10 @@ def _notes(res: "JointResults", names: Sequence[str]) -> Iterator[str]:
     for name, ties in zip(names, res.plan.ties, strict=True):
         if ties.discrete:
             yield f"{name} is discrete, and is smoothed as if rounded. Try a fit for each value."
-        if ties.heaps:
-            listed = ", ".join(map(number, ties.heaps[:5])) + ", ..." * (len(ties.heaps) > 5)
-            yield f"{name} is heaped at {listed}. A joint fit has no atoms, and smooths the heaps."
-    if any(ties.repeated for ties in res.plan.ties):
+        if ties.piles:
+            listed = ", ".join(map(number, ties.piles[:5])) + ", ..." * (len(ties.piles) > 5)
+            yield f"{name} piles up at {listed}. A joint fit has no atoms, and smooths the piles."
+    if any(ties.habits.repeated for ties in res.plan.ties):
         yield "Values are repeated more than rounding explains, so equal rows were counted once."
     if any(res.transform):
         yield "The bandwidths and H are on the mapped scale."

@@ -31,7 +31,7 @@ def plot_diagnostics(res: "L1KDEResults") -> Figure:
         1, count, figsize=(4.4 * count, 3.6), layout="constrained", squeeze=False
     )
     first, last = axes[0, 0], axes[0, -1]
-    rest = res.model.sample.without(res.atoms)
+    rest = res.plan.read(res.model.sample).spread
 
     plot_density(res, first, None, False, {})
     _histogram(first, rest, lambda x: x, view(res), res.distribution.share)

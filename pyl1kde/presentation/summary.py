@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyl1kde.bandwidth.averaged import FEWEST_TO_SPLIT
-from pyl1kde.presentation.wording import family_of, number, purpose
+from pyl1kde.presentation.wording import family_of, number, purpose, rounding
 from pyl1kde.tables import TextSummary
 from pyl1kde.transforms import Identity, Reflected
 
@@ -47,7 +47,7 @@ def place(res: "L1KDEResults", value: float) -> str:
 
 
 def _sample_rows(res: "L1KDEResults") -> Iterator[Row]:
-    model, ties = res.model, res.plan.ties
+    model, habits = res.model, res.plan.habits
     dropped = f" ({model.n_dropped:,} missing dropped)" if model.n_dropped else ""
     yield "No. observations:", f"{model.nobs:,}{dropped}"
     if model.weights is not None:
@@ -56,10 +56,13 @@ def _sample_rows(res: "L1KDEResults") -> Iterator[Row]:
     yield "Range:", f"{place(res, low)} to {place(res, high)}"
     if np.isfinite(model.bounds).any():
         yield "Declared bounds:", " to ".join(place(res, end) for end in model.bounds)
-    if ties.step:
-        yield "Rounded to:", f"a step of {ties.step:.3g}"
+    if habits and (recorded := rounding(habits)):
+        yield "Rounded to:", recorded
     if res.atoms:
         yield "Atoms:", f"{len(res.atoms):,}, with {sum(res.atoms.values()):.1%} of the mass"
+    mean, variance = model.sample.moments
+    sd = (variance / max(1 - 1 / model.sample.size, 0.5)) ** 0.5
+    yield "Mean, sd of the sample:", f"{place(res, mean)}, {number(sd)}"
     yield "Mean, sd of the fit:", f"{place(res, res.mean)}, {number(res.var**0.5)}"
     if res.distribution.continuous is not None:
         found = res.modes().location
@@ -82,14 +85,19 @@ def _map_rows(res: "L1KDEResults") -> Iterator[Row]:
         found = [
             f"{'soft ' * bool(fade)}{side} at {place(res, at)}"
             for side, at, fade in edges
-            if isfinite(at)
+            if isfinite(at) and (at or not res.plan.family or _stops_at_zero(res))
         ]
-        yield "Edges:", ", ".join(found) or "none"
+        if found:
+            yield "Edges:", ", ".join(found)
     if res.plan.effective_size >= FEWEST_TO_SPLIT and not np.isnan(res.q[1]):
-        before = f"{res.q[0]:.2f}" if isfinite(res.q[0]) else "infinite (a jump)"
+        before = "infinite (a jump)" if res.q[0] == np.inf else _q_text(res.q[0])
         changed = is_mapped or not isfinite(res.q[0])
-        yield "Estimated Q:", f"{before} before, {res.q[1]:.2f} after" if changed else before
+        yield "Estimated Q:", f"{before} before, {_q_text(res.q[1])} after" if changed else before
     yield "Estimator:", ESTIMATORS[res.degree]
+
+
+def _q_text(q: float) -> str:
+    return f"{q:.2f}" if q < 100 else "over 100"
 
 
 def _bandwidth_rows(res: "L1KDEResults") -> Iterator[Row]:
@@ -99,9 +107,7 @@ def _bandwidth_rows(res: "L1KDEResults") -> Iterator[Row]:
     yield "Kernel:", res.kernel
     yield "Bandwidth:", f"{number(res.bw)} (the kernel's standard deviation{scale})"
     yield "Chosen by:", selection.method + adjusted
-    if res.plan.effective_size < 0.999 * res.nobs_effective and not (
-        res.atoms or res.plan.ties.step or res.plan.ties.repeated
-    ):
+    if len(selection.held_out):
         yield "Estimated from:", f"{res.plan.effective_size:,.0f} observations"
     if len(selection.candidates):
         low, high = selection.candidates[[0, -1]]
@@ -118,14 +124,26 @@ def _notes(res: "L1KDEResults") -> Iterator[str]:
     yield from doubts(res)
     if len(res.atoms) > _MOST_ATOMS:
         yield f"The table shows the {_MOST_ATOMS} largest atoms."
-    if plan.ties.repeated:
-        yield "Values are repeated more than rounding explains, so the choices counted each once."
-    if plan.ties.step:
+    if plan.habits and plan.habits.repeated:
+        yield (
+            "Values repeat more than rounding explains, as in a panel or a resample. The choices "
+            f"count the rows as about {float(f'{plan.effective_size:.2g}'):,.0f} independent ones."
+        )
+    if plan.habits and plan.habits.heaps:
+        yield "Some values draw more than their share of the rows. These heaps are smoothed."
+    if plan.habits and plan.habits.step:
         yield "The values are rounded, and detail finer than the step cannot be seen."
+    if plan.family == "auto" and _stops_at_zero(res):
+        yield "No value crosses zero, so the fit does not."
     if isinstance(plan.transform, Reflected) and any(plan.transform.fades):
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
     if res.transform is not None and plan.effective_size >= FEWEST_TO_SPLIT:
         yield from _worth(*res.q)
+
+
+def _stops_at_zero(res: "L1KDEResults") -> bool:
+    is_edge = 0 in res.plan.transform.edges and 0 not in res.model.bounds
+    return is_edge and res.pdf(0.0) > 1e-3 * res.density.max()
 
 
 def doubts(res: "L1KDEResults") -> Iterator[str]:
@@ -136,6 +154,7 @@ def doubts(res: "L1KDEResults") -> Iterator[str]:
             "The data are discrete, so every value is an atom and there is no density. "
             "To smooth them as rounded values, turn atoms off."
         )
+    yield from res.plan.doubts
     yield from selection.notes
     if FEWEST_TO_SPLIT <= size < 30:
         yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
@@ -161,8 +180,9 @@ def _noise_error(res: "L1KDEResults") -> float:
 
 def _worth(before: float, after: float) -> Iterator[str]:
     if isfinite(before) and before > 1.02 * after:
+        worth = min(before / after, 100) ** 2.5
+        times = f"{worth:.1f}" if worth < 10 else f"{worth:.0f}" if worth < 100 else "over 100"
         yield (
             "Q measures how hard a density is to estimate (1.99 if normal). By the theory of "
-            f"plain kernel estimates, the map is worth {(before / after) ** 2.5:,.1f} times the "
-            "sample size."
+            f"plain kernel estimates, the map is worth {times} times the sample size."
         )

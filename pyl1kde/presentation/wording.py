@@ -1,7 +1,8 @@
 """Numbers and maps, put into words."""
 
-from math import floor, isfinite, log10
+from math import floor, inf, isfinite, log10
 
+from pyl1kde.recording.habits import Habits
 from pyl1kde.transforms import (
     Arcsine,
     Asinh,
@@ -25,6 +26,19 @@ def number(value: float, resolution: float = 0.0) -> str:
     needed = magnitude - floor(log10(resolution)) + 1 if resolution > 0 else 0
     whole = magnitude + 1 if magnitude < 7 else 0
     return f"{value:.{min(max(4, needed, whole), 15)}g}"
+
+
+def rounding(habits: Habits) -> str:
+    """What the values were rounded to, as a phrase; empty if they were not."""
+    step = (
+        f"uneven steps, of about {habits.step:.2g}"
+        if habits.uneven
+        else f"a step of {habits.step:.3g}"
+    )
+    heaps = f"heaps about {habits.heaps:.2g} apart"
+    if habits.step:
+        return f"{step}, with {heaps}" if habits.heaps else step
+    return f"{heaps}, for some of the rows" if habits.heaps else ""
 
 
 def family_of(transform: Transform) -> Transform:
@@ -59,7 +73,7 @@ def short_name(transform: Transform) -> str:
     name = "none" if base == Identity() else type(base).__name__.lower()
     if isinstance(base, BoxCox | ShiftedPower):
         name = "log" if base.power == 0 else "power"
-    if isinstance(transform, Reflected):
+    if isinstance(transform, Reflected) and {transform.lower, transform.upper} - {0, inf, -inf}:
         return "edge" if name == "none" else f"{name}+edge"
     return name
 

@@ -22,10 +22,10 @@ from pyl1kde.r import session
 from pyl1kde.r.agreement import Agreement
 from pyl1kde.r.joint import cross_validate_joint
 from pyl1kde.r.references import CURVES, SELECTORS, Reference
+from pyl1kde.recording.reading import Recording, read
 from pyl1kde.results import L1KDEResults
 from pyl1kde.rules import bw_yatracos
 from pyl1kde.sample import Sample
-from pyl1kde.ties import Ties, read_ties
 
 _RULES = (*SELECTORS, "l1", "yatracos")
 _SPLITS = 4
@@ -72,12 +72,12 @@ def cross_validate(x: ArrayLike | L1KDEResults | JointResults, *, rng: Seed = 0)
         return cross_validate_joint(x, read_rng(rng))
     fitted = isinstance(x, L1KDEResults)
     sample = read_sample(x.model.endog if isinstance(x, L1KDEResults) else x)
-    values, ties = sample.values, read_ties(sample, "auto", WHOLE_LINE)[0]
+    values, data = sample.values, read(sample, "auto", WHOLE_LINE)
     generator = read_rng(rng)
     versions = session.versions()
 
     frame = pd.DataFrame([_selector_row(rule, values) for rule in _RULES]).set_index("selector")
-    distances = _held_out(values, ties.step, generator)
+    distances = _held_out(values, data.habits.step, generator)
     frame.insert(frame.columns.get_loc("note"), "distance", distances)
 
     h = frame.loc["nrd0", "ours"]
@@ -91,7 +91,7 @@ def cross_validate(x: ArrayLike | L1KDEResults | JointResults, *, rng: Seed = 0)
         curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
         bw=float(h),
         noise=0.5 / sqrt(len(values) // 2),
-        notes=tuple(_cautions(sample, ties, fitted)),
+        notes=tuple(_cautions(sample, data, fitted)),
     )
 
 
@@ -216,7 +216,7 @@ def _held_out(x: Floats, step: float, rng: np.random.Generator) -> Floats:
     return np.asarray(distances.mean(axis=0))
 
 
-def _cautions(sample: Sample, ties: Ties, fitted: bool) -> Iterator[str]:
+def _cautions(sample: Sample, data: Recording, fitted: bool) -> Iterator[str]:
     if fitted:
         yield "These are plain estimates from the fit's data, without its map, bounds or weights."
     if inflation(sample) > INFLATED:
@@ -224,9 +224,9 @@ def _cautions(sample: Sample, ties: Ties, fitted: bool) -> Iterator[str]:
             "Outliers dominate the standard deviation. Where ucv or bcv stopped at an end of R's "
             "default range, both we and converged R searched again in a range set by the quartiles."
         )
-    if ties.step:
-        yield f"Held-out values were spread over {ties.step:.3g}, the step they are rounded to."
-    if ties.atoms or ties.repeated:
+    if step := data.habits.step:
+        yield f"Held-out values were spread over {step:.3g}, the step they are rounded to."
+    if data.atoms or data.habits.repeated:
         yield (
             "Some values repeat more than rounding explains. That rewards a bandwidth for "
             "reproducing them, so distrust a small distance at a very small bandwidth."

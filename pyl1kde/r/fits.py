@@ -30,7 +30,7 @@ def restore(state: Plain) -> Any:
         return storage.from_plain(state)
     plan = exchange.read_plan(state["plan"])
     no_rows = RemovedData(UNNAMED, 0, 0, plan.bounds)
-    return L1KDEResults(no_rows, plan, exchange.read_distribution(state["curve"], plan))
+    return L1KDEResults(no_rows, plan, exchange.read_distribution(state, plan))
 
 
 def _describe(res: Any, with_data: bool) -> Plain:

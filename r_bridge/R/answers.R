@@ -11,7 +11,11 @@ l1_hdr <- function(fit, level = 0.95) {
   list2DF(ask("region", state = curve_of(fit), level = level))
 }
 
-l1_distance <- function(x, y) ask("distance", state = curve_of(x, "x"), other = curve_of(y, "y"))
+l1_distance <- function(x, y) {
+  check_single(x, "x")
+  check_single(y, "y")
+  ask("distance", state = state_of(x), other = state_of(y))
+}
 
 l1_test <- function(x, y = NULL, permutations = 999, seed = NULL) {
   compare <- function(other) {

@@ -47,6 +47,7 @@ print.l1kde_groups <- function(x, digits = 4, ...) {
   )
   names(groups)[1] <- attr(x, "by")
   print(list2DF(groups), digits = digits, row.names = FALSE)
+  for (group in names(x)) print_doubts(x[[group]], paste0("Warning for ", group, ":"))
   failures <- attr(x, "failures")
   writeLines(sprintf("%s was not fitted: %s", names(failures), failures))
   invisible(x)

@@ -14,7 +14,12 @@ print.l1kde <- function(x, digits = 4, ...) {
     fields["Atoms"] <- sprintf("%d, with %.1f%% of the mass", nrow(x$atoms), mass)
   }
   print_fields(fields)
+  print_doubts(x, "Warning:")
   invisible(x)
+}
+
+print_doubts <- function(fit, prefix) {
+  writeLines(strwrap(sprintf("%s %s", prefix, unlist(fit$state$plan$doubts))))
 }
 
 print_heading <- function(title, call) {

@@ -19,7 +19,8 @@ X = np.random.default_rng(0).normal(size=200)
 
 def select(x, selector=THEOREM, weights=None, seed=0):
     sample = Sample.from_data(x, weights)
-    return selector.select(sample, get_kernel(selector.kernel), np.random.default_rng(seed))
+    selection = selector.select(sample, get_kernel(selector.kernel), np.random.default_rng(seed))
+    return selection, sample.subset(np.delete(np.arange(len(sample)), selection.held_out))
 
 
 def test_follows_the_paper_step_by_step():

@@ -92,7 +92,8 @@ def test_passing_the_choices_back_gives_the_same_density(res):
 
 
 def test_logpdf_is_finite_far_out_but_not_beyond_a_bound():
-    assert np.isfinite(FITS["mapped"]().logpdf([[-5, 1], [1e4, 1e4]])).all()
+    assert np.isfinite(FITS["mapped"]().logpdf([[1e-9, 1], [1e4, 1e4]])).all()
+    assert FITS["mapped"]().pdf([-1e-9, 1]) == 0
     assert FITS["bounded"]().pdf([[-1e-9, 1], [1, 4.001]]).tolist() == [0, 0]
 
 

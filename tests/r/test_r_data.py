@@ -53,7 +53,7 @@ def test_the_default_suits_real_data(name, r_data):
     res, levels = L1KDE(x).fit(), np.array([0.25, 0.5, 0.75])
     error = 2 * np.sqrt(levels * (1 - levels) / len(x))
     low, high = np.quantile(x, [levels - error, levels + error])
-    half_step = res.plan.ties.step / 2
+    half_step = res.plan.habits.step / 2
     assert (low - half_step <= res.ppf(levels)).all()
     assert (res.ppf(levels) <= high + half_step).all()
     assert res.cdf(0) < 0.02

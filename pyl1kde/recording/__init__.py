@@ -1,0 +1,1 @@
+"""What tied values say about how the data were recorded."""
