@@ -9,13 +9,13 @@ Examples
 """
 
 from pyl1kde import adapters, transforms
-from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde._estimate.kernels import KERNELS
+from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.files import load
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.joint.results import JointResults
-from pyl1kde.kernels import KERNELS
 from pyl1kde.model import L1KDE
 from pyl1kde.pickles import _unpickle as _unpickle
 from pyl1kde.pickles import load_pickle

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Ints, Mask
 from pyl1kde.inputs import as_column, checked_range, complete_rows, missing_error
-from pyl1kde.sample import Sample
 
 # Cuts fall at these quantiles, which crowd towards the tails.
 _LEVELS = np.sin(np.linspace(0, np.pi / 2, 2**14)) ** 2

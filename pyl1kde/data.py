@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._sample.digest import digest
+from pyl1kde._sample.sample import Sample, with_positive_weight
 from pyl1kde._typing import Floats
 from pyl1kde.chunks import is_chunked, read_chunked
-from pyl1kde.digest import digest
 from pyl1kde.frames import absent_columns, as_pandas, is_frame, is_pandas
 from pyl1kde.inputs import as_column, as_weights, checked_range, complete_rows
 from pyl1kde.options import read_bounds
 from pyl1kde.queries import labelled
-from pyl1kde.sample import Sample, with_positive_weight
 
 if TYPE_CHECKING:
     from pyl1kde.terms import Terms

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.joint.kernels import get_joint_kernel
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.cells import line_distances
+from pyl1kde._select.joint.distances import matrix_distances
 from pyl1kde._typing import Floats
-from pyl1kde.bandwidth.cells import line_distances
 from pyl1kde.frames import as_pandas, is_pandas
 from pyl1kde.inputs import as_column, as_floats
-from pyl1kde.joint.bandwidth.distances import matrix_distances
 from pyl1kde.joint.inputs import as_cloud, as_matrices, check_shape, has_several_columns
-from pyl1kde.joint.kernels import get_joint_kernel
-from pyl1kde.kernels import get_kernel
-from pyl1kde.sample import Sample
 
 
 def yatracos_distances(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde.joint.matrices import spectral
+from pyl1kde._estimate.joint.matrices import spectral
 
 
 def drawable(bw: Any, x: ArrayLike, gridsize: Any) -> Any:

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from pyl1kde import transforms
+from pyl1kde._estimate.curve import Curve
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._estimate.mapped import MappedEstimate
+from pyl1kde._fit.plan import Plan
+from pyl1kde._sample.habits import Habits
+from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.bandwidth.selection import Selection
-from pyl1kde.estimate.curve import Curve
-from pyl1kde.estimate.distribution import Distribution
-from pyl1kde.estimate.mapped import MappedEstimate
-from pyl1kde.kernels import get_kernel
-from pyl1kde.plan import Plan
-from pyl1kde.recording.habits import Habits
 from pyl1kde.transforms import Transform
 
 Plain = dict[str, Any]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from pyl1kde._sample.sample import Sample, with_positive_weight
 from pyl1kde._typing import Floats, Interval, Mask
 from pyl1kde.frames import as_pandas, is_frame, is_pandas
-from pyl1kde.sample import Sample, with_positive_weight
 
 _ADVICE = {
     "b": ("booleans", "use .astype(int) if they are meant as 0 and 1"),

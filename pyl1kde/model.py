@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._fit.fitting import Options, fit
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.data import Data
-from pyl1kde.fitting import Options, fit
 from pyl1kde.groups import GroupedResults, GroupWarning
 from pyl1kde.inputs import as_column, complete_rows
 from pyl1kde.joint.inputs import has_several_columns
@@ -18,7 +19,6 @@ from pyl1kde.joint.model import JointL1KDE
 from pyl1kde.options import check_atoms, read_bounds, read_options, read_rng
 from pyl1kde.progress import progress
 from pyl1kde.results import FitWarning, L1KDEResults
-from pyl1kde.sample import Sample
 from pyl1kde.transforms import Transform
 
 if TYPE_CHECKING:

@@ -5,17 +5,24 @@ from typing import Any
 
 import numpy as np
 
+from pyl1kde._estimate.kernels import Kernel, get_kernel
+from pyl1kde._fit.fitting import Options
+from pyl1kde._sample.reading import AtomRule
+from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.tally import find
+from pyl1kde._select.bandwidth.classical import RULES
+from pyl1kde._select.bandwidth.paper import MinimumDistance
+from pyl1kde._select.bandwidth.selectors import (
+    Classical,
+    Given,
+    Paper,
+    Selector,
+    UsersOwn,
+    Yatracos,
+)
+from pyl1kde._select.maps.candidates import FAMILIES
 from pyl1kde._typing import WHOLE_LINE, Floats, Interval, Ints
-from pyl1kde.bandwidth.classical import RULES
-from pyl1kde.bandwidth.paper import MinimumDistance
-from pyl1kde.bandwidth.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
-from pyl1kde.choice.candidates import FAMILIES
-from pyl1kde.fitting import Options
 from pyl1kde.inputs import as_floats, as_positive
-from pyl1kde.kernels import Kernel, get_kernel
-from pyl1kde.recording.reading import AtomRule
-from pyl1kde.recording.tally import find
-from pyl1kde.sample import Sample
 from pyl1kde.transforms import BoxCox, Identity, Transform
 
 

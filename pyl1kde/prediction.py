@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pyl1kde._infer.bands import Bands
 from pyl1kde._typing import Floats
-from pyl1kde.answers.bands import Bands
 from pyl1kde.inputs import as_share
 
 

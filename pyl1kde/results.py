@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.grid import support_grid
+from pyl1kde._fit.plan import Plan
+from pyl1kde._infer import moments, shape
+from pyl1kde._infer.bands import Bands
+from pyl1kde._infer.distance import l1_distance
+from pyl1kde._infer.fitted_q import pilot_estimate, q_before_and_after
+from pyl1kde._infer.permutation import permutation_test
+from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.answers import moments, shape
-from pyl1kde.answers.bands import Bands
-from pyl1kde.answers.distance import l1_distance
-from pyl1kde.answers.fitted_q import pilot_estimate, q_before_and_after
-from pyl1kde.answers.permutation import permutation_test
-from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.data import UNNAMED, Data, read_only, row_labels, scaled_by_weight
-from pyl1kde.estimate.distribution import Distribution
-from pyl1kde.estimate.grid import support_grid
 from pyl1kde.inputs import as_column, as_count, as_share
 from pyl1kde.options import read_rng
-from pyl1kde.plan import Plan
 from pyl1kde.prediction import Prediction
 from pyl1kde.queries import at_points, at_probabilities, draw, frame, labelled
 from pyl1kde.savable import Savable

@@ -10,14 +10,14 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._fit.fitting import Options, plan_rows
+from pyl1kde._select.bandwidth.classical import select
 from pyl1kde._typing import Seed
-from pyl1kde.bandwidth.classical import select
 from pyl1kde.data import Data
-from pyl1kde.fitting import Options, plan_rows
 from pyl1kde.inputs import read_sample
 from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.rule import plain_matrix
-from pyl1kde.kernels import get_kernel
 from pyl1kde.options import read_rng
 from pyl1kde.transforms import Identity
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pyl1kde._estimate.joint.mixture import Mixture
 from pyl1kde.groups import GroupedResults
-from pyl1kde.joint.estimate.mixture import Mixture
 from pyl1kde.joint.results import JointResults
 from pyl1kde.results import L1KDEResults
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyl1kde import exchange
+from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats
 from pyl1kde.data import Data
 from pyl1kde.exchange import Plain, read_array, read_pair
@@ -18,7 +19,6 @@ from pyl1kde.migrations import FORMAT, VERSION, migrate
 from pyl1kde.model import L1KDE
 from pyl1kde.removed import RemovedData, RemovedJointData
 from pyl1kde.results import L1KDEResults
-from pyl1kde.sample import Sample
 
 
 class Keep(NamedTuple):

@@ -9,8 +9,8 @@ from distributed import Client, LocalCluster
 from scipy import stats
 
 from pyl1kde import L1KDE, bw_yatracos, load
-from pyl1kde.estimate.finder import Finder
-from pyl1kde.sample import Sample
+from pyl1kde._estimate.finder import Finder
+from pyl1kde._sample.sample import Sample
 from tests.helpers import count_modes, direct_sum, l1_error, normal_error
 from validation.densities import DENSITIES
 

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE, L1KDEResults
+from pyl1kde._select.maps.candidates import OPEN, Landmarks, automatic
+from pyl1kde._select.maps.scores import Grids
 from pyl1kde._typing import WHOLE_LINE, Function
-from pyl1kde.choice.candidates import OPEN, Landmarks, automatic
-from pyl1kde.choice.scores import Grids
 from pyl1kde.progress import progress
 from pyl1kde.transforms import Transform
 from validation.densities import DENSITIES, Density, l1_error

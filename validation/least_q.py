@@ -12,8 +12,8 @@ import numpy as np
 from scipy import optimize, special, stats
 from scipy.interpolate import BSpline
 
+from pyl1kde._estimate.kernels import get_kernel
 from pyl1kde._typing import Floats, Function
-from pyl1kde.kernels import get_kernel
 from pyl1kde.theory.difficulty import difficulty
 from pyl1kde.theory.functional import least_error, minimise_q
 

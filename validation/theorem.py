@@ -4,10 +4,10 @@ import numpy as np
 from tqdm import tqdm
 
 from pyl1kde import L1KDE, MinimumDistance
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.heights import heights
 from pyl1kde._typing import Floats
-from pyl1kde.bandwidth.heights import heights
-from pyl1kde.kernels import get_kernel
-from pyl1kde.sample import Sample
 from validation.densities import DENSITIES, Density, l1_error
 
 NAMES = ("normal", "bimodal", "cauchy", "exponential")

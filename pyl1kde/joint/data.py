@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats, Ints
 from pyl1kde.chunks import is_chunked, not_one_column
 from pyl1kde.data import UNNAMED, read_only, row_labels
 from pyl1kde.frames import absent_columns, as_pandas, is_frame, is_pandas
 from pyl1kde.inputs import as_floats, as_weights, complete_rows, read_sample
-from pyl1kde.joint.cloud import Cloud
 from pyl1kde.joint.inputs import check_shape
 from pyl1kde.options import read_bounds
 

@@ -4,6 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from pyl1kde._estimate.joint.folded import Folded
+from pyl1kde._estimate.joint.kernels import get_joint_kernel
+from pyl1kde._estimate.joint.mapped import JointEstimate
+from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._fit.joint import JointPlan, carry_out_joint, smoother_for
+from pyl1kde._fit.margins import ColumnTies
+from pyl1kde._select.joint.selection import MatrixSelection
 from pyl1kde._typing import Floats
 from pyl1kde.exchange import (
     Plain,
@@ -13,15 +21,7 @@ from pyl1kde.exchange import (
     read_transform,
     write_transform,
 )
-from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.estimate.folded import Folded
-from pyl1kde.joint.estimate.mapped import JointEstimate
-from pyl1kde.joint.estimate.mixture import Mixture
-from pyl1kde.joint.fitting import JointPlan, carry_out_joint, smoother_for
-from pyl1kde.joint.kernels import get_joint_kernel
-from pyl1kde.joint.margins import ColumnTies
-from pyl1kde.joint.matrices import Frame
 
 
 def write_plan(plan: JointPlan) -> Plain:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from pyl1kde._estimate.joint.matrices import correlation
+from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats
 from pyl1kde.inputs import as_floats
-from pyl1kde.joint.cloud import Cloud
-from pyl1kde.joint.matrices import correlation
 
 MAX_VARIABLES = 8
 # A fit then needs about 2 GB.

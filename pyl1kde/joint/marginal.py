@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from pyl1kde._estimate.curve import Curve
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.joint.folded import Folded, fold
+from pyl1kde._estimate.joint.mapped import JointEstimate
+from pyl1kde._estimate.joint.mixture import REACH, Mixture
+from pyl1kde._estimate.mapped import MappedEstimate, mapped_smoother
+from pyl1kde._fit.joint import JointPlan, used_rows
+from pyl1kde._fit.plan import Plan
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats
-from pyl1kde.bandwidth.selection import Selection
-from pyl1kde.estimate.curve import Curve
-from pyl1kde.estimate.distribution import Distribution
-from pyl1kde.estimate.mapped import MappedEstimate, mapped_smoother
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.estimate.folded import Folded, fold
-from pyl1kde.joint.estimate.mapped import JointEstimate
-from pyl1kde.joint.estimate.mixture import REACH, Mixture
-from pyl1kde.joint.fitting import JointPlan, used_rows
-from pyl1kde.plan import Plan
-from pyl1kde.sample import Sample
 
 # Knots to a standard deviation of a component: at least this many, and at most twice as many.
 _KNOTS = 16

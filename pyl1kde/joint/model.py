@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
+from pyl1kde._fit.joint import carry_out_joint, make_joint_plan
 from pyl1kde._typing import Seed
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.fitting import carry_out_joint, make_joint_plan
 from pyl1kde.joint.options import read_joint_options
 from pyl1kde.joint.results import JointResults
 from pyl1kde.options import read_rng

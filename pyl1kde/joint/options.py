@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde._estimate.joint.kernels import get_joint_kernel
+from pyl1kde._fit.joint import JointBandwidth, JointOptions
+from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.fitting import JointBandwidth, JointOptions
 from pyl1kde.joint.inputs import as_matrix
-from pyl1kde.joint.kernels import get_joint_kernel
 from pyl1kde.options import read_options
 from pyl1kde.transforms import Reflected
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.joint.mapped import JointEstimate
+from pyl1kde._fit.joint import JointPlan
+from pyl1kde._select.joint.selection import MatrixSelection
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.data import Data, read_only, scaled_by_weight
 from pyl1kde.frames import is_pandas
 from pyl1kde.inputs import as_share
-from pyl1kde.joint.bandwidth.selection import MatrixSelection
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.estimate.mapped import JointEstimate
-from pyl1kde.joint.fitting import JointPlan
 from pyl1kde.joint.marginal import marginal
 from pyl1kde.options import read_rng
 from pyl1kde.queries import draw, labelled

@@ -2,9 +2,9 @@
 
 from numpy.typing import ArrayLike
 
+from pyl1kde._fit.joint import make_joint_plan
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.joint.data import JointData
-from pyl1kde.joint.fitting import make_joint_plan
 from pyl1kde.joint.options import read_joint_options
 from pyl1kde.options import read_rng
 

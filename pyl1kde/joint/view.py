@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyl1kde._estimate.joint.kernels import get_joint_kernel, is_gaussian
+from pyl1kde._estimate.joint.mapped import JointEstimate
+from pyl1kde._fit.joint import carry_out_joint
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.inputs import as_floats, as_share
-from pyl1kde.joint.estimate.mapped import JointEstimate
-from pyl1kde.joint.fitting import carry_out_joint
-from pyl1kde.joint.kernels import get_joint_kernel, is_gaussian
 from pyl1kde.presentation.view import curve_points, view
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Function, Interval
 from pyl1kde.presentation.axes import literal
 from pyl1kde.presentation.plots import plot_density
 from pyl1kde.presentation.view import view
 from pyl1kde.presentation.wording import family_of
-from pyl1kde.sample import Sample
 from pyl1kde.transforms import Identity
 
 if TYPE_CHECKING:

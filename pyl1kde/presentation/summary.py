@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyl1kde.bandwidth.averaged import FEWEST_TO_SPLIT
+from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde.presentation.wording import family_of, number, purpose, rounding
 from pyl1kde.tables import TextSummary
 from pyl1kde.transforms import Identity, Reflected

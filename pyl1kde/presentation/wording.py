@@ -2,7 +2,7 @@
 
 from math import floor, inf, isfinite, log10
 
-from pyl1kde.recording.habits import Habits
+from pyl1kde._sample.habits import Habits
 from pyl1kde.transforms import (
     Arcsine,
     Asinh,

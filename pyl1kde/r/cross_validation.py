@@ -7,25 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
+from pyl1kde._sample.reading import Recording, read
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.classical import INFLATED, select
+from pyl1kde._select.bandwidth.scale import inflation
+from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import WHOLE_LINE, Floats, Seed
-from pyl1kde.bandwidth.classical import INFLATED, select
-from pyl1kde.bandwidth.scale import inflation
-from pyl1kde.bandwidth.selection import Selection
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.inputs import read_sample
 from pyl1kde.joint.inputs import has_several_columns
 from pyl1kde.joint.results import JointResults
-from pyl1kde.kernels import GAUSSIAN, get_kernel
 from pyl1kde.model import L1KDE
 from pyl1kde.options import read_rng
 from pyl1kde.r import session
 from pyl1kde.r.agreement import Agreement
 from pyl1kde.r.joint import cross_validate_joint
 from pyl1kde.r.references import CURVES, SELECTORS, Reference
-from pyl1kde.recording.reading import Recording, read
 from pyl1kde.results import L1KDEResults
 from pyl1kde.rules import bw_yatracos
-from pyl1kde.sample import Sample
 
 _RULES = (*SELECTORS, "l1", "yatracos")
 _SPLITS = 4

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._typing import Floats
-from pyl1kde.estimate.distribution import Distribution
 
 _FEWEST_POINTS, _MOST_POINTS = 512, 8192
 # The mass that may be left out at each end. More is, only if the bulk would not be resolved.

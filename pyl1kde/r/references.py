@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde.kernels import KERNELS
+from pyl1kde._estimate.kernels import KERNELS
 from pyl1kde.r.session import Reply, call
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from pyl1kde import exchange, rules, transforms
+from pyl1kde._estimate.kernels import KERNELS
+from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Function
-from pyl1kde.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.drawable import drawable
 from pyl1kde.exchange import Plain
-from pyl1kde.kernels import KERNELS
 from pyl1kde.r.wire import whole
 from pyl1kde.theory.best_transform import best_transform
 from pyl1kde.theory.difficulty import Difficulty, difficulty

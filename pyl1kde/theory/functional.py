@@ -9,8 +9,8 @@ from math import exp, inf, log, nan, pi, sqrt
 
 import numpy as np
 
+from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._typing import Floats
-from pyl1kde.kernels import Kernel
 
 
 def minimise_q(root: Floats, curvature: Floats, jumps: float = 0.0) -> tuple[float, float]:

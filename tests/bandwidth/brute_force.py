@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from pyl1kde.kernels import get_kernel
+from pyl1kde._estimate.kernels import get_kernel
 
 
 def log_heights(train, bandwidths, kernel, points, weights=None):

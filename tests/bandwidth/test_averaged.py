@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from pyl1kde import KERNELS, L1KDE, bw_yatracos
+from pyl1kde._estimate.tabulate import Smoother
+from pyl1kde._select.bandwidth.tournament import Tournament
 from pyl1kde._typing import WHOLE_LINE
-from pyl1kde.bandwidth.tournament import Tournament
-from pyl1kde.estimate.tabulate import Smoother
 from tests.helpers import direct_sum, l1_error
 
 

@@ -8,12 +8,12 @@ import pytest
 from scipy import optimize, special, stats
 
 from pyl1kde import rules
-from pyl1kde.bandwidth.classical import RULES, select
-from pyl1kde.bandwidth.pairs import PairSums
-from pyl1kde.bandwidth.scale import iqr, standard_deviation
-from pyl1kde.kernels import GAUSSIAN, get_kernel
+from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.classical import RULES, select
+from pyl1kde._select.bandwidth.pairs import PairSums
+from pyl1kde._select.bandwidth.scale import iqr, standard_deviation
 from pyl1kde.rules import BandwidthWarning
-from pyl1kde.sample import Sample
 
 R = 1 / (2 * sqrt(pi))
 RNG = np.random.default_rng(0)

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from pyl1kde.bandwidth.criterion import check_work, distances
+from pyl1kde._select.bandwidth.criterion import check_work, distances
 
 
 def by_definition(heights, masses, held, weights):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pyl1kde.bandwidth.heights import heights
-from pyl1kde.kernels import GAUSSIAN, KERNELS
-from pyl1kde.sample import Sample
+from pyl1kde._estimate.kernels import GAUSSIAN, KERNELS
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.heights import heights
 from tests.bandwidth.brute_force import log_heights
 
 

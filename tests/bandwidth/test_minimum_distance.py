@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from pyl1kde.bandwidth.paper import MinimumDistance
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
-from pyl1kde.kernels import get_kernel
-from pyl1kde.sample import Sample
 from tests.bandwidth.brute_force import grid_edges, in_sets, log_heights
 
 THEOREM = MinimumDistance.theorem()

@@ -6,10 +6,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import erf
 
-from pyl1kde.bandwidth import cells
+from pyl1kde._estimate.kernels import KERNELS
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth import cells
 from pyl1kde.distances import yatracos_distances
-from pyl1kde.kernels import KERNELS
-from pyl1kde.sample import Sample
 from tests.bandwidth.brute_force import brute_force
 
 BAR = 0.003

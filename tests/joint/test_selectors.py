@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from pyl1kde import L1KDE, MinimumDistance, bw_yatracos, yatracos_distances
-from pyl1kde.joint.bandwidth.tournament import distances_on_cells, distances_on_nodes
-from pyl1kde.joint.cloud import Cloud
-from pyl1kde.joint.estimate.smoother import Smoother, no_edges
-from pyl1kde.joint.kernels import get_joint_kernel
+from pyl1kde._estimate.joint.kernels import get_joint_kernel
+from pyl1kde._estimate.joint.smoother import Smoother, no_edges
+from pyl1kde._sample.cloud import Cloud
+from pyl1kde._select.joint.tournament import distances_on_cells, distances_on_nodes
 from tests.joint.direct import box, correlated, criterion, kernel_sum
 from validation.joint_densities import TUNED, l1_error
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from pyl1kde.kernels import KERNELS
+from pyl1kde._estimate.kernels import KERNELS
 from pyl1kde.theory.functional import least_error, minimise_q, optimal_bandwidth
 
 X, STEP = np.linspace(-12, 12, 2001, retstep=True)

@@ -1,0 +1,94 @@
+"""A density folded back into a box, which keeps its mass at 1 whatever the bandwidth matrix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pyl1kde._estimate.joint.compact import CompactSum
+from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._typing import Floats, Ints
+
+MAX_IMAGES = 10_000
+
+_IMAGES_PER_BATCH = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Folded:
+    """The distribution of a draw from `free` that is reflected at `edges` until it lies between.
+
+    Attributes
+    ----------
+    edges : ndarray
+        A row of lower edges and a row of upper ones, infinite where there is none.
+    """
+
+    free: Mixture | CompactSum
+    edges: Floats
+
+    @cached_property
+    def _crossed(self) -> Floats:
+        """The edges, less those that no mass reaches."""
+        if np.isinf(self.edges).all():
+            return self.edges
+        low, high = self.free.extent
+        reached = np.array([low < self.edges[0], high > self.edges[1]])
+        return np.where(reached, self.edges, [[-np.inf], [np.inf]])
+
+    @cached_property
+    def images(self) -> float:
+        """About how many mirror images of a point have mass."""
+        low, high = self._crossed
+        closed = np.isfinite(self._crossed).sum(axis=0)
+        if not closed.any():
+            return 1.0
+        periods = np.ptp(self.free.extent, axis=0) / (high - low)
+        return float(np.where(closed == 2, periods, closed + 1).prod())
+
+    def marginal(self, variables: list[int]) -> "Folded":
+        """The density of some of the variables, if the kernel is Gaussian."""
+        assert isinstance(self.free, Mixture)
+        return Folded(self.free.marginal(variables), self.edges[:, variables])
+
+    def draw(self, levels: Floats) -> Floats:
+        return fold(self.free.draw(levels), self.edges)
+
+    def logpdf(self, points: Floats) -> Floats:
+        """The log density at points that lie within the edges."""
+        if self.images == 1:
+            return self.free.logpdf(points)
+        values = np.full(points.shape[1], -np.inf)
+        batch = int(_IMAGES_PER_BATCH / self.images) + 1
+        for start in range(0, len(values), batch):
+            images, owners = self._mirror(points[:, start : start + batch])
+            np.logaddexp.at(values, start + owners, self.free.logpdf(images))
+        return values
+
+    def _mirror(self, points: Floats) -> tuple[Floats, Ints]:
+        """The points and all their images that have mass, with the index of each one's original."""
+        owners: Ints = np.arange(points.shape[1])
+        for axis in np.flatnonzero(np.isfinite(self._crossed).any(axis=0)):
+            (low, high), (least, most) = self._crossed[:, axis], self.free.extent[:, axis]
+            x = points[axis]
+            places = np.array([x, 2 * (low if low > -np.inf else high) - x])
+            if high - low < np.inf:
+                turns = int(max(most - low, high - least) / (2 * (high - low))) + 1
+                shifts = 2 * (high - low) * np.roll(np.arange(-turns, turns + 1), -turns)
+                places = (shifts[:, None, None] + places).reshape(-1, len(x))
+            wanted = (places >= least) & (places <= most)
+            wanted[0] = True
+            sources: Ints = np.nonzero(wanted)[1]
+            points, owners = points.take(sources, axis=1), owners[sources]
+            points[axis] = places[wanted]
+        return points, owners
+
+
+def fold(points: Floats, edges: Floats) -> Floats:
+    """Reflect each coordinate that lies beyond an edge until it lies within them."""
+    folded = points.copy()
+    for x, (low, high) in zip(folded, edges.T, strict=True):
+        for edge, inward, beyond in ((low, 1, x < low), (high, -1, x > high)):
+            excess = np.abs(x[beyond] - edge) % (2 * (high - low))
+            x[beyond] = edge + inward * np.minimum(excess, 2 * (high - low) - excess)
+    return folded

@@ -1,0 +1,72 @@
+"""The joint transformation estimate: a density on the mapped scale, read on the data's scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pyl1kde._estimate.joint.folded import Folded
+from pyl1kde._estimate.joint.quasi_random import quasi_uniforms
+from pyl1kde._typing import Floats
+from pyl1kde.transforms import Transform
+
+_LEVEL_DRAWS = 2**14
+
+
+def forward(transforms: Sequence[Transform], points: Floats) -> Floats:
+    return np.array([each.forward(row) for each, row in zip(transforms, points, strict=True)])
+
+
+@dataclass(frozen=True, eq=False)
+class JointEstimate:
+    """A distribution within `bounds` whose image, variable by variable, is `mapped`.
+
+    Its methods expect NumPy's floating-point warnings to be off.
+    """
+
+    transforms: tuple[Transform, ...]
+    mapped: Folded
+    bounds: Floats
+
+    @cached_property
+    def support(self) -> Floats:
+        """A row of least values and a row of greatest ones."""
+        low, high = np.array([each.domain for each in self.transforms]).T
+        return np.array([np.maximum(low, self.bounds[0]), np.minimum(high, self.bounds[1])])
+
+    def logpdf(self, points: Floats) -> Floats:
+        inside = np.clip(points, *self.support[:, :, None])
+        images = forward(self.transforms, inside)
+        index = np.flatnonzero(((inside == points) & np.isfinite(images)).all(axis=0))
+        logs = self.mapped.logpdf(images.take(index, axis=1))
+        slopes = sum(
+            t.log_slope(row[index]) for t, row in zip(self.transforms, inside, strict=True)
+        )
+        values = np.where(np.isnan(points).any(axis=0), np.nan, -np.inf)
+        values[index] = np.where(logs > -np.inf, logs + slopes, -np.inf)
+        return values
+
+    @property
+    def uniforms(self) -> int:
+        """The number of uniform draws that make one draw from the estimate."""
+        return self.mapped.free.uniforms
+
+    def draw(self, levels: Floats) -> Floats:
+        images = self.mapped.draw(levels)
+        points = [each.inverse(row) for each, row in zip(self.transforms, images, strict=True)]
+        return np.asarray(np.clip(points, *self.support[:, :, None]))
+
+    def marginal(self, variables: list[int]) -> "JointEstimate":
+        """The distribution of some of the variables, if the kernel is Gaussian."""
+        transforms = tuple(self.transforms[axis] for axis in variables)
+        return JointEstimate(transforms, self.mapped.marginal(variables), self.bounds[:, variables])
+
+    @cached_property
+    def _log_heights(self) -> Floats:
+        levels = quasi_uniforms(self.uniforms, _LEVEL_DRAWS, np.random.default_rng(0))
+        return np.sort(self.logpdf(self.draw(levels)))
+
+    def hdr_level(self, level: float) -> float:
+        """The height above which the density holds `level` of its mass (Hyndman, 1996)."""
+        return float(np.exp(self._log_heights[int((1 - level) * (_LEVEL_DRAWS - 1) + 0.5)]))

@@ -1,0 +1,122 @@
+"""Local fits to binned masses. Lengths are in nodes, and heights are masses per node."""
+
+from math import pi, sqrt
+
+import numpy as np
+
+from pyl1kde._estimate.kernels import Kernel
+from pyl1kde._estimate.max_entropy import log_max_entropy_density
+from pyl1kde._typing import Floats, Mask
+
+Closed = tuple[bool, bool]
+
+
+def _correlate(masses: Floats, taps: Floats) -> Floats:
+    """Slide each row of `taps` along each row of `masses`; the result is (taps, rows, nodes)."""
+    size, radius = masses.shape[1], taps.shape[1] // 2
+    needed = max(size, radius + 1) + radius
+    unit = 2 ** max(needed.bit_length() - 3, 0)
+    length = -(-needed // unit) * unit
+    spectrum = np.fft.rfft(masses, length) * np.fft.rfft(taps[:, None, ::-1], length)
+    return np.fft.irfft(spectrum, length)[..., radius : radius + size]
+
+
+def _above_round_off(sums: Floats) -> Mask:
+    """A Fourier transform errs in proportion to the greatest sum, however small the true one."""
+    return np.asarray(sums > 8 * np.finfo(sums.dtype).eps * sums.max(axis=-1, keepdims=True))
+
+
+def _taps(kernel: Kernel, widths: Floats, reach: float, radius: int) -> tuple[Floats, Floats]:
+    """Offsets in bandwidths, and the kernel there."""
+    z = np.arange(-radius, radius + 1, dtype=widths.dtype) / widths[:, None]
+    if not kernel.compact:
+        return z, kernel.pdf(z)
+    lengths = np.abs(z)
+    # The last node counts for the share of its cell that the kernel covers.
+    covered = ((reach - lengths) * widths[:, None] + 0.5).clip(0, 1)
+    return z, covered * kernel.pdf(np.minimum(lengths, reach * (1 - 1e-6)))
+
+
+def reflected_sums(
+    binned: Floats, widths: Floats, kernel: Kernel, reach: float, closed: Closed
+) -> Floats:
+    """The plain kernel estimate of each row at each width, folded back at closed ends."""
+    size, radius = binned.shape[1], int(reach * widths.max() + 0.5)
+    _, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
+    taps /= taps.sum(axis=1, keepdims=True)
+    mirrored = radius if all(closed) else min(radius, size - 1)
+    before, after = (mirrored * is_closed for is_closed in closed)
+    if any(closed):
+        # A mass on an edge is its own mirror image.
+        doubled = binned.copy()
+        doubled[:, :: size - 1] *= np.add(closed, 1)
+        places = np.arange(-before, size + after) % (2 * size - 2)
+        binned = doubled[:, size - 1 - np.abs(places - (size - 1))]
+    sums = _correlate(binned, taps)[..., before : before + size]
+    return sums * _above_round_off(sums)
+
+
+def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
+    """Sums of mass times exp(-z²/2) times 1, z and z², where z is the offset in bandwidths."""
+    rows, size = binned.shape
+    radius = min(int(reach * widths.max() + 0.5), size - 1)
+    z, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
+    taps *= sqrt(2 * pi)
+    sums = _correlate(binned, np.concatenate([taps, taps * z, taps * z * z]))
+    sums = sums.reshape(3, len(widths), rows, size)
+    return np.asarray(sums * _above_round_off(sums[0]))
+
+
+def log_quadratic(
+    total: Floats, first: Floats, second: Floats, widths: Floats, count: float, closed: Closed
+) -> Floats:
+    """The local log-quadratic likelihood estimate, from `local_moments` of `count` observations.
+
+    Under a Gaussian kernel the local model is a normal curve, cut at the edges of the support,
+    with the local mean and variance (Loader, 1996; Hjort and Jones, 1996).
+    """
+    width = widths.astype(total.dtype)[:, None, None]
+    reciprocal = 1 / (total + 1e-30)
+    mean = first * reciprocal
+    squared = mean * mean
+    variance = (second * reciprocal - squared).clip(0, np.inf)
+    # k points resolve no detail under 1/k of the window. Without this floor a lone point would
+    # become a spike.
+    nearby = total * np.exp(squared.clip(0, 60) / 2) * count
+    variance += 1 / (1 + nearby) ** 2 + 0.1 / width**2
+    precision = 1 / np.sqrt(variance)
+    z = -mean * precision
+    if any(closed):
+        centre = np.arange(total.shape[-1], dtype=total.dtype) / width + mean
+        below = centre * precision if closed[0] else None
+        above = ((total.shape[-1] - 1) / width - centre) * precision if closed[1] else None
+        exponent = log_max_entropy_density(z, below, above)
+    else:
+        exponent = -0.5 * z * z - float(np.log(2 * pi)) / 2
+    return np.asarray(np.exp(exponent.clip(-50, 50)) * total * precision / width)
+
+
+def integrate(heights: Floats) -> Floats:
+    """The trapezoid rule along the last axis, which is kept."""
+    return np.asarray(heights.sum(-1, keepdims=True) - (heights[..., :1] + heights[..., -1:]) / 2)
+
+
+def smooth(
+    binned: Floats,
+    widths: Floats,
+    *,
+    kernel: Kernel,
+    reach: float,
+    degree: int,
+    count: float,
+    closed: Closed,
+) -> Floats:
+    """Estimate each row at each width; the result is (widths, rows, nodes).
+
+    The kernel is cut at `reach` bandwidths. At degree 2 the mass is near that of `binned`, and
+    is the caller's to rescale.
+    """
+    if degree == 0:
+        return reflected_sums(binned, widths, kernel, reach, closed)
+    total, first, second = local_moments(binned, widths, kernel, reach)
+    return log_quadratic(total, first, second, widths, count, closed)

@@ -1,0 +1,121 @@
+"""The check of a default fit against its own rows, and the redoing of one that contradicts them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.mapped import intersection
+from pyl1kde._estimate.smoothing import Closed
+from pyl1kde._fit.plan import Plan
+from pyl1kde._sample.reading import Recording
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.averaged import can_split
+from pyl1kde._select.maps.edges import bounds_reached, kept_within, with_soft_edges
+from pyl1kde._typing import Interval
+
+_LEVELS = (np.arange(256) + 0.5) / 256
+
+# A tail overreaches if, beyond the last row, it holds this many rows plus this share of them, or
+# this share of their variance. It is then cut to half of that mass, or to one observation.
+_OUTER_ROWS, _OUTER_SHARE, _OUTER_VARIANCE = 3.0, 0.0025, 0.6
+# The cdf may miss the rows' by Kolmogorov's 10% point plus this much, which no picture shows.
+_KOLMOGOROV, _UNSEEN = 1.22, 0.004
+_NARROWING, _MOST_NARROWINGS = 1.5, 8
+# A miss that remains is serious if it is this many times what is allowed.
+_SERIOUS = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """A sample, its reading, and the side of zero on which its variable stays."""
+
+    sample: Sample
+    data: Recording
+    side: Interval
+
+    def run(self, plan: Plan) -> tuple[Plan, Distribution]:
+        """Narrow the kernel until the fit agrees with the rows, or for as long as that helps.
+
+        The user's `adjust` applies afterwards.
+        """
+        tries = [self._with_tails_cut(replace(plan, adjust=1.0))]
+        misses = [self.miss(tries[0][1])]
+        while misses[-1] > self.allowed and len(tries) <= _MOST_NARROWINGS:
+            last = tries[-1][0]
+            narrower = replace(last.selection, bandwidth=last.bandwidth / _NARROWING)
+            if narrower.bandwidth < self.data.resolution.least_bandwidth(last.transform, 2) / 2:
+                break
+            tries.append(self._with_tails_cut(replace(last, selection=narrower)))
+            misses.append(self.miss(tries[-1][1]))
+        best = int(np.argmax(np.array(misses) <= max(self.allowed, 1.2 * min(misses))))
+        (kept, distribution), miss = tries[best], misses[best]
+
+        if best:
+            factor = f"{_NARROWING**best:.2g}"
+            method = f"{plan.selection.method}, then over {factor} to agree with the rows"
+            kept = replace(kept, selection=replace(kept.selection, method=method))
+        if miss > _SERIOUS * self.allowed:
+            doubt = (
+                f"No curve that was tried agrees with the data: the fit's cdf misses theirs by "
+                f"{miss:.1%}. They may have detail on many scales; try a transform of your own."
+            )
+            kept = replace(kept, doubts=(doubt,))
+        if plan.adjust != 1:
+            return self._applied(replace(kept, adjust=plan.adjust))
+        return kept, distribution
+
+    def _applied(self, plan: Plan) -> tuple[Plan, Distribution]:
+        if np.isfinite(self.side).any():
+            reach = (plan.kernel.reach + 2) * plan.bandwidth
+            transform = kept_within(plan.transform, self.side, self.data.ends, reach)
+            plan = replace(plan, transform=transform)
+        return plan, plan.apply(self.data)
+
+    def _with_tails_cut(self, plan: Plan) -> tuple[Plan, Distribution]:
+        plan, distribution = self._applied(plan)
+        draws = self.data.draws
+        if not can_split(draws) or not any(sides := self._overreaches(distribution, plan)):
+            return plan, distribution
+        observations = min(1, self._outer_mass / 2 * draws.size)
+        transform = with_soft_edges(plan.transform, draws, sides, observations)
+        return self._applied(replace(plan, transform=transform))
+
+    @property
+    def _outer_mass(self) -> float:
+        return _OUTER_ROWS / self.sample.size + _OUTER_SHARE
+
+    def _overreaches(self, distribution: Distribution, plan: Plan) -> Closed:
+        assert distribution.continuous is not None
+        (mean, variance), ends = self.sample.moments, self.data.ends
+        x, mass = distribution.continuous.quadrature
+        beyond = np.array([x < ends[0], x > ends[1]]) * (distribution.share * mass)
+        lower, upper = (beyond.sum(axis=1) > self._outer_mass) | (
+            np.nansum(beyond * (x - mean) ** 2, axis=1) > _OUTER_VARIANCE * variance
+        )
+        # A bound that the data run up to is where they end.
+        reached = bounds_reached(self.data.draws, intersection(self.side, plan.bounds))
+        return bool(lower and not reached[0]), bool(upper and not reached[1])
+
+    @cached_property
+    def _steps(self) -> tuple[np.ndarray, np.ndarray]:
+        """Some values of the data, and rows of the share below each and the share at it."""
+        places = self.sample.quantile(_LEVELS)
+        below, through = (self.sample.share_below(places, side) for side in ("left", "right"))
+        return places, np.array([below, through - below])
+
+    @cached_property
+    def allowed(self) -> float:
+        """The miss that chance explains. A curve also passes through the middle of a heap."""
+        places, (_, at) = self._steps
+        heap = at[~np.isin(places, list(self.data.atoms))].max(initial=0)
+        return float(_KOLMOGOROV / np.sqrt(self.sample.size) + heap / 2 + _UNSEEN)
+
+    def miss(self, distribution: Distribution) -> float:
+        """The furthest that the fit's cdf passes above or below a step of the rows' cdf."""
+        places, (below, at) = self._steps
+        fitted = distribution.cdf(places)
+        return float(
+            np.maximum(fitted - below - at, below - fitted + distribution.pmf(places)).max()
+        )

@@ -1,0 +1,83 @@
+"""A permutation test of whether two samples come from one distribution."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyl1kde._estimate.lattice import interpolate
+from pyl1kde._fit.fitting import Options, make_plan
+from pyl1kde._infer.resampling import Refitter
+from pyl1kde._sample.reading import read
+from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.tally import find, first_of_each_value
+from pyl1kde._typing import WHOLE_LINE, Floats, Ints
+from pyl1kde.progress import batches
+
+
+@np.errstate(all="ignore")
+def permutation_test(
+    samples: Sequence[Sample], permutations: int, rng: np.random.Generator
+) -> tuple[float, float]:
+    """The L1 distance between the two estimates under the pooled data's plan, and its p-value.
+
+    That plan is blind to the labels, so the test is exact for independent rows of equal weight.
+    """
+    first, second = map(_exchangeable, samples)
+    values = np.append(first.values, second.values)
+    order = np.argsort(values)
+    counts = np.append(first.multiplicity, second.multiplicity)[order]
+    starts = np.flatnonzero(first_of_each_value(Sample(values[order])))
+    totals = np.add.reduceat(counts, starts)
+    observed = np.add.reduceat(counts * (order < len(first)), starts)
+    pooled = Sample(values[order][starts], totals / totals.sum(), totals)
+    plan, data = make_plan(pooled, Options(), rng)
+
+    # Rows are drawn by kind: each atom, then each run of values that no node's border divides.
+    is_atom = find(pooled.values, np.array(plan.atoms), 0) >= 0
+    atoms, refitter = np.count_nonzero(is_atom), None
+    runs, borders = np.empty(0, np.intp), np.empty(0)
+    if len(data.rows):
+        refitter = Refitter.over(plan, plan.points(data))
+        below = np.append(0, np.cumsum(totals[~is_atom]))
+        shares = np.append(0, np.cumsum(refitter.binned(refitter.points.mass[None])))
+        # A value that is spread over several nodes shares its rows among them.
+        reached = np.interp(shares, below / below[-1], np.arange(len(below)))
+        cuts = np.unique([np.floor(reached), np.ceil(reached)]).astype(np.intp)
+        runs = cuts[:-1]
+        borders = np.interp(shares, below[cuts] / below[-1], np.arange(len(cuts)))
+
+    def by_kind(rows: Ints | Floats) -> Ints:
+        return np.append(rows[is_atom], np.add.reduceat(rows[~is_atom], runs)).astype(np.int64)
+
+    def masses(drawn: Ints) -> Floats:
+        shares = drawn / drawn[0].sum()
+        if refitter is None:
+            return np.asarray(shares)
+        through = np.pad(np.cumsum(shares[:, atoms:], axis=1), ((0, 0), (1, 0)))
+        curves = refitter.estimates(np.diff(interpolate(through, borders)), drawn[0].sum())
+        return np.hstack([shares[:, :atoms], curves * through[:, -1:]])
+
+    kinds = by_kind(totals)
+
+    def statistic(drawn: Ints) -> Floats:
+        return np.asarray(np.abs(masses(drawn) - masses(kinds - drawn)).sum(axis=1))
+
+    distance, as_large = float(statistic(by_kind(observed)[None])[0]), 0
+    for batch in batches(permutations, len(kinds) + len(borders), "Permuting"):
+        drawn = rng.multivariate_hypergeometric(kinds, int(observed.sum()), batch)
+        as_large += int(np.count_nonzero(statistic(drawn) >= distance - 1e-6))
+    return min(distance, 2.0), (1 + as_large) / (1 + permutations)
+
+
+def _exchangeable(sample: Sample) -> Sample:
+    """As many rows of equal weight as the sample is worth, at even steps through its mass.
+
+    Weighted or repeated rows are noisier than their number says, and cannot be swapped for others.
+    """
+    size = sample.size / read(sample, "auto", WHOLE_LINE).copies
+    if sample.weights is None and size == len(sample):
+        return sample
+    total = max(round(size), 2)
+    counts = np.diff(np.floor(np.cumsum(sample.mass) * total + 0.500001), prepend=0)
+    kept = counts > 0
+    return Sample(sample.values[kept], counts[kept] / total, counts[kept].astype(np.intp))

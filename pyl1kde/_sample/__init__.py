@@ -1,0 +1,1 @@
+"""The data in sorted, binned and spread forms, and the reading of their ties."""

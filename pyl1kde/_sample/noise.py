@@ -1,0 +1,108 @@
+"""How noisy tied rows are once they are spread, and how fine a detail they can show.
+
+High-order differences of counts in windows cancel a smooth density and leave the noise. Its ratio
+to Poisson's is 1 for rounding, and the mean repeat for repeated rows, with all that lies between.
+"""
+
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from pyl1kde._sample.sample import Sample
+from pyl1kde._typing import Floats
+from pyl1kde.transforms import Transform
+
+_LEVELS = (np.arange(128) + 0.5) / 128
+_ORDER = 6
+_BINOMIAL = np.array([comb(_ORDER, k) for k in range(_ORDER + 1)]) / 2**_ORDER
+# The variance of the difference over a window's mean count. Neighbouring windows overlap.
+_GAIN = (2 * comb(2 * _ORDER, _ORDER) - comb(2 * _ORDER, _ORDER + 1)) / 3
+# The mean of the root of the size of a standard normal variable.
+_MEAN_ROOT = 0.822
+
+# The widest windows hold this share of the rows.
+_WIDEST = 1 / 12
+# In widths of the intervals: the least window in which spreading leaves noise to be seen, and the
+# least bandwidth that hides the intervals' own steps.
+_LEAST_WINDOW, _LEAST_DETAIL = 1.3, 0.6
+# Spreading still hides about half of the noise that exceeds Poisson's.
+_HIDDEN = 2.0
+# Noise that rises by this factor towards finer windows is a comb that the layers missed.
+_COMB = 1.3
+# By degree: the share of the rows whose detail a bandwidth must hide, and by what factor. The
+# plain estimate is made from the values as recorded, so it needs more.
+_HIDING = {0: (0.98, 1.17), 2: (0.85, 1.0)}
+
+
+@dataclass(frozen=True, eq=False)
+class Resolution:
+    """The finest detail that the data can show, at evenly spaced quantiles."""
+
+    places: Floats
+    lengths: Floats
+
+    def near(self, x: float) -> float:
+        middle = self.places.searchsorted(x)
+        return float(self.lengths[max(middle - 4, 0) : middle + 4].max(initial=0))
+
+    def least_bandwidth(self, transform: Transform, degree: int) -> float:
+        """The narrowest kernel that draws no comb, on the mapped scale."""
+        if not len(self.places):
+            return 0.0
+        share, factor = _HIDING[degree]
+        mapped = np.sort(self.lengths * np.exp(transform.log_slope(self.places)))
+        return float(factor * mapped[int(share * len(mapped))])
+
+
+UNLIMITED = Resolution(np.empty(0), np.empty(0))
+
+
+def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, Resolution]:
+    """The number of rows that make one independent observation, and the resolution.
+
+    `points` count the rows, each spread over one of `widths`; `rows` are those at each value.
+    """
+    most = float(rows @ rows / rows.sum())
+    ranks = points.rank(_LEVELS)
+    places, widths, spans = points.values[ranks], widths[ranks], _spans(points)
+    octaves = np.log2(max(_WIDEST * min(8 * len(rows), 8192), 2))
+    shares = _WIDEST * 0.5 ** np.arange(0, octaves, 0.5)
+    windows = np.maximum(shares[:, None] * spans, _LEAST_WINDOW * widths)
+    ratios = _over_poisson(points, places, windows)
+    # One standard error, as a factor.
+    doubt = np.exp(1.7 * np.sqrt(1.5 * shares + 1 / len(_LEVELS)))
+    lower, upper = ratios / doubt, ratios * doubt
+
+    # Wide windows also see the density's own shape, so the quietest measure the noise; of like
+    # ones, the finest. A comb bars all finer windows, unless it is more than ties could make.
+    costs = np.minimum(np.maximum(upper, 1.5), most) * shares**0.3
+    combed = np.flatnonzero(lower > _COMB * np.minimum.accumulate(np.maximum(upper, 1)))
+    if len(combed) and ratios[combed[0] :].max() < 4 * most:
+        costs = costs[: combed[0]]
+    best = costs.argmin()
+    copies = np.clip(1 + _HIDDEN * (upper[best] - doubt[best] ** 2), 1, most)
+    lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)
+    return float(copies), Resolution(places, lengths)
+
+
+def _spans(points: Sample) -> Floats:
+    """The reciprocal of the density at each level, from its denser side, which skips gaps."""
+    levels = _LEVELS + np.array([[-0.1], [0], [0.1]])
+    sides = np.diff(points.quantile(levels.clip(0, 1)), axis=0) / 0.1
+    denser = np.where(np.abs(levels[::2] - 0.5) < 0.5, sides, np.inf).min(axis=0)
+    # A heap is dense on both sides of its own middle.
+    return np.asarray(np.maximum(denser, np.minimum(sides.max(axis=0), np.median(sides)) / 4))
+
+
+def _over_poisson(points: Sample, places: Floats, windows: Floats) -> Floats:
+    """For each row of half-widths, the variance of the counts' differences over Poisson's."""
+    nodes = places + windows * (np.arange(_ORDER + 3) - _ORDER / 2 - 1)[:, None, None]
+    # A triangular window's count is a second difference of the integral of the cumulative count.
+    x = np.concatenate([[-np.inf], points.values, [np.inf]]).clip(nodes.min(), nodes.max())
+    integral = np.append(0, np.cumsum(np.append(0, np.cumsum(points.multiplicity)) * np.diff(x)))
+    counts = np.diff(np.interp(nodes, x, integral), 2, axis=0) / windows
+    variances = _GAIN * np.tensordot(_BINOMIAL, counts, 1)
+    scores = np.nan_to_num(np.abs(np.diff(counts, _ORDER, axis=0)[0]) / np.sqrt(variances))
+    # Roots keep a few true jumps or peaks from counting for much.
+    return np.asarray((np.sqrt(scores).mean(axis=1) / _MEAN_ROOT) ** 4)

@@ -1,0 +1,182 @@
+"""A sample read as people record one: some atoms, and intervals that stand for the other values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pyl1kde._sample.atoms import LEAST_ATOM_ROWS, is_discrete, piles
+from pyl1kde._sample.habits import Habits, name_habits
+from pyl1kde._sample.layers import Layers, layers
+from pyl1kde._sample.noise import UNLIMITED, Resolution, measure_noise
+from pyl1kde._sample.observations import Observations
+from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.tally import Tally, find, first_of_each_value
+from pyl1kde._typing import Interval, Mask
+
+AtomRule = Literal["auto", "all"] | Sequence[float]
+
+# Fewer ties than this share of the rows sway nothing, and are not worth a tally.
+_NEGLIGIBLE_SHARE = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A sample with its atoms set aside. The rest is read only as far as it is asked for.
+
+    Attributes
+    ----------
+    atoms : dict
+        The probability of each point mass, by value.
+    rows : Sample
+        The other rows, as they were recorded. It is empty if the data are discrete.
+    tally : Tally or None
+        Their distinct values, or None if they are taken as exact.
+    limits : (float, float)
+        The interval within which values are spread.
+    """
+
+    atoms: dict[float, float]
+    rows: Sample
+    tally: Tally | None = None
+    limits: Interval = (-np.inf, np.inf)
+
+    @cached_property
+    def _layers(self) -> Layers:
+        assert self.tally is not None
+        return layers(self.tally.values, self.tally.rows)
+
+    @cached_property
+    def _observations(self) -> Observations:
+        assert self.tally is not None
+        (values, _, mass, counts, _), (index, widths, shares) = self.tally, self._layers
+        # A heap at an end of the data, such as a full score, does not reach beyond it.
+        ends = values[[0, -1]] + np.median(np.diff(values)) * np.array([-0.5, 0.5])
+        low, high = (values[index] + widths * np.array([[-0.5], [0.5]])).clip(
+            *ends.clip(*self.limits)
+        )
+        return Observations(low, high, mass[index] * shares, counts[index] * shares)
+
+    @property
+    def spread(self) -> Sample:
+        """The rows, spread over the intervals that they stand for."""
+        return self.rows if self.tally is None else self._observations.points
+
+    @cached_property
+    def _levelled(self) -> "Recording":
+        """The reading with any pile that is no atom cut down, so that it decides nothing."""
+        if self.tally is None or not (is_pile := piles(self.tally)).any():
+            return self
+        values, rows, mass, counts, exact = self.tally
+        usual = np.interp(values, values[~is_pile], rows[~is_pile])
+        kept = np.where(is_pile, np.minimum(usual / rows, 1), 1)
+        mass = kept * mass / (kept @ mass)
+        return replace(self, tally=Tally(values, kept * rows, mass, kept * counts, exact))
+
+    @cached_property
+    def _noise(self) -> tuple[float, Resolution]:
+        if self.tally is None:
+            return 1.0, UNLIMITED
+        # Habits belong to rows, whatever their weights.
+        owners, spread = self._observations.owners, self.spread
+        per_count = (self.tally.rows / self.tally.counts)[self._layers.owners[owners]]
+        rows = spread.multiplicity * per_count
+        points = Sample(spread.values, rows / rows.sum(), rows)
+        return measure_noise(points, self._layers.widths[owners], self.tally.rows)
+
+    @property
+    def resolution(self) -> Resolution:
+        return self._levelled._noise[1]
+
+    @property
+    def copies(self) -> float:
+        """The number of rows that make one independent observation."""
+        if self.tally is None:
+            return 1.0
+        # A few distinct values measure the noise poorly, and too much smoothing costs the most.
+        rows = (self._levelled.tally or self.tally).rows
+        return min(
+            self._levelled._noise[0], float(rows.sum() / min(len(rows), 4 * len(rows) ** 0.5))
+        )
+
+    @cached_property
+    def draws(self) -> Sample:
+        """A stand-in for the rows that behaves as independent draws from a density."""
+        if self.tally is None:
+            return self.rows
+        draws = self._levelled.spread.in_whole_counts(self.copies)
+        # Edges and maps are placed by the extremes, which must leave every interval inside.
+        draws.values[[0, -1]] = self.ends
+        return draws
+
+    @property
+    def ends(self) -> Interval:
+        """The least and the greatest that a value can have been."""
+        if self.tally is None:
+            return self.rows.ends
+        return float(self._observations.low.min()), float(self._observations.high.max())
+
+    @property
+    def habits(self) -> Habits:
+        if self.tally is None:
+            return Habits()
+        return name_habits(self.tally, self._layers, self.copies)
+
+    @property
+    def _is_a_few_values_repeated(self) -> bool:
+        """Whether many rows hold too few independent observations to show a curve."""
+        if self.tally is None:
+            return False
+        rows, copies = self.tally.rows, self._noise[0]
+        return bool(8 < copies > rows.sum() / 20 and (rows == 1).sum() < 0.1 * rows.sum())
+
+
+def side_of_zero(sample: Sample) -> Interval:
+    """The half-line that holds the data, or the whole line if they cross zero."""
+    return 0.0 if sample.values[0] >= 0 else -np.inf, 0.0 if sample.values[-1] <= 0 else np.inf
+
+
+def read(sample: Sample, rule: AtomRule, limits: Interval) -> Recording:
+    """Find the atoms by `rule`. Those that it names need not all occur."""
+    if sample.is_digest:
+        return Recording({}, sample)
+    is_first = first_of_each_value(sample)
+    if rule in ("auto", ()) and _has_few_ties(sample, is_first):
+        return Recording({}, sample)
+    starts = np.flatnonzero(is_first)
+    tally = Tally.of(sample, starts)
+    is_atom = _atoms(tally, rule)
+    atoms = dict(zip(tally.values[is_atom].tolist(), tally.mass[is_atom].tolist(), strict=True))
+    rows = sample.subset(~is_atom.repeat(np.diff(starts, append=len(sample)))) if atoms else sample
+    tally = tally.subset(~is_atom)
+    if not (tally.rows[tally.exact] > 1).any():
+        return Recording(atoms, rows)
+    recording = Recording(atoms, rows, tally, limits)
+    if rule == "auto" and recording._is_a_few_values_repeated:
+        return read(sample, "all", limits)
+    return recording
+
+
+def _has_few_ties(sample: Sample, is_first: Mask) -> bool:
+    ties = len(sample) - np.count_nonzero(is_first)
+    if sample.weights is not None:
+        # Tied rows of unlike weights must be merged, or their order would decide the splits.
+        return not ties and sample.counts is None
+    if ties >= _NEGLIGIBLE_SHARE * len(sample):
+        return False
+    tied, run = np.flatnonzero(~is_first), LEAST_ATOM_ROWS - 2
+    return not (tied[run:] - tied[:-run] == run).any()
+
+
+def _atoms(tally: Tally, rule: AtomRule) -> Mask:
+    """Mark the atoms. A single value left over is one too, since it has no density."""
+    if rule == "auto":
+        found = piles(tally)
+        found |= (~found).any() and is_discrete(tally.rows[~found])
+    elif rule == "all":
+        found = np.ones(len(tally.rows), bool)
+    else:
+        found = find(tally.values, np.sort(np.array(rule, float)), float(np.ptp(tally.values))) >= 0
+    return np.asarray(found | (np.count_nonzero(~found) < 2))

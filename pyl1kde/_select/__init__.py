@@ -1,0 +1,1 @@
+"""The choices: bandwidths, bandwidth matrices, and maps."""

@@ -1,0 +1,149 @@
+"""The default selector: Yatracos' criterion, averaged over several splits in half."""
+
+from math import log, sqrt
+
+import numpy as np
+
+from pyl1kde._estimate.tabulate import Smoother
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.selection import Selection
+from pyl1kde._select.bandwidth.tournament import RATIO, Tournament
+from pyl1kde._typing import Floats, Function
+
+FEWEST_TO_SPLIT = 10
+# By degree: the best bandwidth falls as n to this power.
+RATE = {0: 1 / 5, 2: 1 / 9}
+
+# The criterion has risen once this many candidates lie below the best.
+_RISE = 2
+_MOST_GROWTHS = 8
+_MOST_NODES = 4000
+_SMALL, _LARGE = 300, 3000
+# Distances that differ by this many standard errors are near-ties.
+_NEAR_TIE = 0.45
+# A few points clump by chance, and both halves share the clumps. So a bandwidth e times narrower
+# must win by this many standard errors, divided by n.
+_CLUMPING = 6
+# Over the root of n: the number of splits. A small sample's criterion is the noisiest.
+_SPLITS = 100
+
+
+def can_split(sample: Sample) -> bool:
+    return min(len(sample), round(sample.size, 6)) >= FEWEST_TO_SPLIT
+
+
+def select(
+    sample: Sample, increasing: Function, smoother: Smoother, least: float, rng: np.random.Generator
+) -> Selection:
+    """Choose a bandwidth of at least `least` for the mapped sample."""
+    n = sample.size
+    quantiles = increasing(sample.quantile(np.arange(41) / 40))
+    if not can_split(sample) or quantiles[10] == quantiles[30]:
+        return _normal_reference(sample.mapped(increasing), least)
+
+    # The halves hold n / 2 points, and so want a wider kernel than the whole sample does.
+    to_whole = 2 ** -RATE[smoother.degree]
+    floor, quarters = least / to_whole, quantiles[10:] - quantiles[:-10]
+    is_clumped = _has_fine_detail(sample)
+    shortest = quarters[quarters > 0].min() / (8 if is_clumped else 1)
+    narrow = max(shortest * n ** -RATE[smoother.degree] / 12, floor)
+    is_enclosed = np.isfinite(smoother.edges).all()
+    # Such an estimate has a useful limit as the kernel widens: one normal curve, or a flat one.
+    has_limit = smoother.degree == 2 or is_enclosed
+    if has_limit:
+        wide = 1.2 * (quantiles[38] - quantiles[2])
+    else:
+        wide = max(1.8 * (quantiles[30] - quantiles[10]), 5 * quarters.min()) * n**-0.2
+
+    # More splits help where the criterion is noisy, or flat over many candidates.
+    splits = int(np.clip(_SPLITS / sqrt(n), 4 if is_enclosed else 2 if has_limit else 1, 32))
+    notes: tuple[str, ...] = ()
+    for _ in range(_MOST_GROWTHS):
+        # The narrowest that is allowed must be a candidate.
+        wide = narrow * RATIO ** max(round(log(wide / narrow, RATIO)), 4)
+        # Any coarser, the comb of merged points would outweigh the noise of a large sample.
+        points = sample.condense(0.4 * narrow, increasing)
+        if not has_limit:
+            points = _without_far_tails(points, n, smoother)
+        halves = _halves(points, splits, rng)
+        tournament = Tournament(points.values, halves, n / 2, smoother, wide)
+        has_risen = _descend(tournament, narrow, is_clumped)
+        if not has_risen and narrow > floor:
+            narrow = max(narrow / 8, floor)
+        elif tournament.distances.argmin() == 0 and not has_limit and wide < np.ptp(quantiles):
+            wide *= 4
+        else:
+            break
+    else:
+        notes = ("The criterion still falls at an end of the range that was tried.",)
+
+    candidates, distances = tournament.bandwidths[::-1] * to_whole, tournament.distances[::-1]
+    noise = 0.5 / sqrt(n)
+    # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
+    costs = distances / noise - _CLUMPING / n * np.log(candidates / candidates[0])
+    votes = np.exp((costs.min() - costs) / _NEAR_TIE)
+    bandwidth = float(np.exp(votes @ np.log(candidates) / votes.sum()))
+    method = f"Yatracos' rule, averaged over {len(halves)} half-samples"
+    return Selection(bandwidth, method, candidates, distances, noise, notes)
+
+
+def _descend(tournament: Tournament, narrow: float, is_clumped: bool) -> bool:
+    """Add candidates down towards `narrow`, and say whether the criterion has risen again.
+
+    On clumped data it may fall a second time, so the first rise does not end the descent.
+    """
+    while True:
+        tournament.play_round(narrow)
+        distances = tournament.distances
+        has_risen = bool(len(distances) - distances.argmin() > _RISE)
+        if tournament.bandwidths[-1] < 1.01 * narrow:
+            return has_risen
+        if has_risen and (not is_clumped or tournament.nodes > _MOST_NODES):
+            return True
+
+
+def _has_fine_detail(sample: Sample) -> bool:
+    """Whether a point's nearest neighbours lie closer than its 32nd part of the data implies."""
+    if len(sample) < _SMALL:
+        return False
+    # Unequal weights on single rows would pass for clumps.
+    rows = Sample(sample.values) if sample.counts is None else sample
+    ranks = rows.rank(np.arange(1, 256) / 256).clip(2, len(rows) - 3)
+    around, x = ranks[4:-4] + np.arange(-2, 2)[:, None], rows.values
+    close = rows.mass[around].sum(axis=0) / (x[around[-1] + 1] - x[around[0]])
+    ratios = close * 32 * (x[ranks[8:]] - x[ranks[:-8]])
+    # Chance alone gives about 0.15.
+    return bool(np.log(ratios.clip(0.1, 10)).mean() > 0.3)
+
+
+def _without_far_tails(points: Sample, n: float, smoother: Smoother) -> Sample:
+    """Drop tails with too little mass to sway the choice, but most of the lattice's length."""
+    if n < _SMALL:
+        return points
+    tails = np.where(np.isinf(smoother.edges), max(0.3 / sqrt(n), 0.003), 0)
+    first, last = points.rank([tails[0], 1 - tails[1]])
+    return points.subset(slice(first, last + 1))
+
+
+def _halves(points: Sample, splits: int, rng: np.random.Generator) -> Floats:
+    """The masses of random halves of the observations, and then their complements in reverse."""
+    # A lone observation falls on one side. A group's share has the variance of a binomial one.
+    sides = np.copysign(points.multiplicity**-0.5, rng.random((splits, len(points))) - 0.5)
+    halves = (1 + np.concatenate([sides, -sides[::-1]])) * points.mass
+    return np.asarray(halves / np.maximum(halves.sum(axis=1, keepdims=True), 1e-300))
+
+
+def _normal_reference(sample: Sample, least: float) -> Selection:
+    """The bandwidth of least L1 error for a normal density of the sample's spread."""
+    deviations = sample.values - sample.mass @ sample.values
+    sd = sqrt(sample.mass @ deviations**2 / max(1 - 1 / sample.size, 0.5))
+    low, high = np.interp([0.25, 0.75], np.cumsum(sample.mass) - sample.mass / 2, sample.values)
+    bandwidth = 1.0296 * min(sd, 1.5 * (high - low) / 1.349 or sd) * sample.size**-0.2
+    # If one row has nearly all the weight, the distance to the next is all that is known.
+    distances = np.abs(sample.values - sample.values[sample.mass.argmax()])
+    least = max(least, distances[distances > 0].min() / 2 * (2 - sample.size))
+    note = (
+        f"With {sample.size:.3g} effective observations there are too few to hold any out, so the "
+        "bandwidth is the one that suits a normal density. The shape is little more than a guess."
+    )
+    return Selection(max(float(bandwidth), least), "normal reference rule", notes=(note,))

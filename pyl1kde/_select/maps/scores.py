@@ -1,0 +1,177 @@
+"""Leave-one-out log scores of many maps at once, each on a coarse grid of its own scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from pyl1kde._estimate.kernels import GAUSSIAN
+from pyl1kde._estimate.lattice import bin_linearly
+from pyl1kde._estimate.smoothing import (
+    Closed,
+    integrate,
+    local_moments,
+    log_quadratic,
+    reflected_sums,
+)
+from pyl1kde._sample.sample import Sample
+from pyl1kde._typing import Floats, Ints
+from pyl1kde.transforms import Transform
+
+_WIDTH_RATIO = 1.7
+_REACH = 4.0
+# No point scores under this share of the density that its neighbours suggest.
+_FLOOR = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Grids:
+    """One sample binned under each of several maps. Rows are maps and columns are nodes.
+
+    Attributes
+    ----------
+    binned : ndarray
+        The mass at each node. The first and last nodes lie at the extreme points.
+    scored : ndarray
+        The same without the two extreme points, which placed the maps and so cannot judge them.
+    own : ndarray
+        The mass of one observation.
+    floor : ndarray
+        The least height that is scored.
+    log_slope : ndarray
+        The mean logarithm of each map's slope, in nodes per unit of the data.
+    step : ndarray
+        The distance between nodes, on each map's scale.
+    count : float
+        The number of observations that the scores stand for.
+    """
+
+    binned: Floats
+    scored: Floats
+    own: Floats
+    floor: Floats
+    log_slope: Floats
+    step: Floats
+    count: float
+
+    @classmethod
+    def under(cls, transforms: Sequence[Transform], sample: Sample, cells: int) -> "Grids":
+        # A grid cannot tell apart the maps that a much larger sample could.
+        ranks, mass = _thinned(sample, 6 * cells)
+        x, count, nodes = sample.values[ranks], min(sample.size, 48 * cells), cells + 1
+        gaps = np.diff([transform.forward(x) for transform in transforms])
+        longest = _longest_gap(gaps)
+        closed_gaps = np.minimum(gaps, longest)
+        step = closed_gaps.sum(axis=1, keepdims=True) / cells
+        positions = np.zeros((len(gaps), len(x)))
+        np.cumsum(closed_gaps / step, axis=1, out=positions[:, 1:])
+        # A map that overflows or collapses these data is left with a score of NaN.
+        positions[np.isnan(positions[:, -1])] = 0
+        log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
+        # Closing the gaps on both sides of a point flattens the map there.
+        isolation = np.minimum(gaps[:, 1:], gaps[:, :-1]) / longest
+        log_slopes[:, 1:-1][isolation > 1] -= np.log(isolation[isolation > 1])
+
+        binned = bin_linearly(positions, mass, nodes)
+
+        def local_mean(values: Floats) -> Floats:
+            return bin_linearly(positions, mass * values, nodes) / np.maximum(binned, 1e-12)
+
+        floor = _FLOOR * np.exp(local_mean(_log_neighbour_density(x, mass) - log_slopes))
+        own = np.full_like(binned, 1 / count)
+        if sample.weights is not None:
+            own *= local_mean(sample.mass[ranks] / sample.multiplicity[ranks] * sample.size)
+        scored = binned.copy()
+        scored[:, ::cells] -= mass[:: len(x) - 1]
+        return cls(
+            binned.astype(np.float32),
+            scored.astype(np.float32),
+            own.astype(np.float32),
+            np.clip(floor, 1e-30, 1).astype(np.float32),
+            log_slopes[:, 1:-1] @ mass[1:-1],
+            step[:, 0],
+            count,
+        )
+
+    @property
+    def widths(self) -> Floats:
+        """The bandwidths that are scored, in nodes, descending."""
+        return _widths(self.binned.shape[1])
+
+    @cached_property
+    def _moments(self) -> Floats:
+        operator = _moment_operator(self.binned.shape[1])
+        return (self.binned @ operator).reshape(3, len(self.widths), len(self.binned), -1)
+
+    def log_scores(self, rows: Ints, closed: Closed, degree: int) -> Floats:
+        """The leave-one-out log likelihood of the data, by width and row."""
+        nodes, widths, own = self.binned.shape[1], self.widths, self.own[rows]
+        margin = _margin(nodes)
+        before, after = (0 if is_closed else margin for is_closed in closed)
+        data = np.s_[..., before : before + nodes]
+        if degree == 0:
+            operator, own_heights = _reflection_operator(nodes, closed)
+            left_out: Floats = self.binned[rows] @ operator - own * own_heights
+        else:
+            total, first, second = self._moments[
+                :, :, rows, margin - before : margin + nodes + after
+            ]
+            mass = integrate(log_quadratic(total, first, second, widths, self.count, closed))
+            others = total[data] - own
+            others *= others > 0.05 * own
+            left_out = log_quadratic(others, first[data], second[data], widths, self.count, closed)
+            left_out /= mass
+        logs = np.log(np.maximum(left_out, self.floor[rows]))
+        return np.asarray(self.count * (np.vecdot(logs, self.scored[rows]) + self.log_slope[rows]))
+
+
+def _margin(nodes: int) -> int:
+    return nodes // 5
+
+
+@cache
+def _widths(nodes: int) -> Floats:
+    widest = 0.8 * (nodes - 1)
+    return np.asarray(widest / _WIDTH_RATIO ** np.arange(np.log(widest) / np.log(_WIDTH_RATIO)))
+
+
+@cache
+def _moment_operator(nodes: int) -> Floats:
+    """The local moments of a unit mass at each node, with a margin on both sides."""
+    units = np.eye(nodes, nodes + 2 * _margin(nodes), _margin(nodes), np.float32)
+    return local_moments(units, _widths(nodes), GAUSSIAN, _REACH).reshape(-1, *units.shape)
+
+
+@cache
+def _reflection_operator(nodes: int, closed: Closed) -> tuple[Floats, Floats]:
+    """The plain estimate from a unit mass at each node, and its height at that node."""
+    sums = reflected_sums(np.eye(nodes, dtype=np.float32), _widths(nodes), GAUSSIAN, _REACH, closed)
+    return sums, sums.diagonal(axis1=1, axis2=2)[:, None].copy()
+
+
+def _thinned(sample: Sample, most: int) -> tuple[Ints, Floats]:
+    """The ranks and masses of a few points that stand for the sample, closest in its tails."""
+    if len(sample) <= most:
+        return np.arange(len(sample)), np.array(sample.mass)
+    levels = np.sin(np.linspace(0, np.pi / 2, most + 1)) ** 2
+    ranks = sample.rank((levels[1:] + levels[:-1]) / 2)
+    ranks[0], ranks[-1] = 0, len(sample) - 1
+    starts = np.flatnonzero(np.diff(ranks, prepend=-1))
+    return ranks[starts], np.add.reduceat(np.diff(levels), starts)
+
+
+def _longest_gap(gaps: Floats) -> Floats:
+    """The length to which to close the few gaps that would otherwise take up most of a grid."""
+    few = max(2, gaps.shape[1] // 50)
+    rest = np.partition(gaps, -few, axis=1)[:, :-few].sum(axis=1, keepdims=True)
+    long = np.count_nonzero(gaps > rest / 3, axis=1, keepdims=True)
+    return np.asarray(rest / np.maximum(long, 3))
+
+
+def _log_neighbour_density(x: Floats, mass: Floats) -> Floats:
+    """A rough density at each point, from the five points on each side."""
+    index, below = np.arange(len(x)), np.cumsum(mass) - mass / 2
+    first, last = np.maximum(index - 5, 0), np.minimum(index + 5, len(x) - 1)
+    held, length = below[last] - below[first], x[last] - x[first]
+    return np.asarray(np.log(np.maximum(held, 1e-300)) - np.log(np.maximum(length, 1e-300)))

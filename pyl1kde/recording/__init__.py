@@ -1,1 +1,0 @@
-"""What tied values say about how the data were recorded."""
