@@ -132,20 +132,15 @@ def read_plan(plain: Plain) -> Plan:
 def write_curve(distribution: Distribution) -> Plain:
     """The table of the continuous part, which is empty for discrete data."""
     estimate = distribution.continuous
-    return {
-        name: np.empty(0) if estimate is None else getattr(estimate.curve, name)
-        for name in ("knots", "heights", "widths", "tail_scale")
-    }
+    return {} if estimate is None else estimate.table
 
 
 def read_distribution(fit: Plain, plan: Plan) -> Distribution:
     """Rebuild a fit's distribution from its atoms and `write_curve`'s table, without the data."""
     plain, masses = fit["curve"], read_array(fit["plan"]["atom_masses"]).tolist()
     atoms = dict(zip(plan.atoms, masses, strict=True))
-    knots, heights, widths = (read_array(plain[name]) for name in ("knots", "heights", "widths"))
-    if not len(knots):
+    if not plan.bandwidth:
         return Distribution(None, atoms)
-    if not len(knots) == len(heights) == len(widths) + 1:
-        raise ValueError("the curve's columns do not match in length")
-    curve = Curve(knots, heights, widths, float(plain["tail_scale"]))
+    knots, heights, widths = (read_array(plain[name]) for name in ("knots", "heights", "widths"))
+    curve = Curve.checked(knots, heights, widths, float(plain["tail_scale"]))
     return Distribution(MappedEstimate(plan.transform, curve, plan.bounds), atoms)

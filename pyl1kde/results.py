@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.distribution import Distribution
-from pyl1kde._estimate.grid import support_grid
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer import moments, shape
 from pyl1kde._infer.bands import Bands
 from pyl1kde._infer.distance import l1_distance
-from pyl1kde._infer.fitted_q import pilot_estimate, q_before_and_after
+from pyl1kde._infer.fitted_q import q_before_and_after
 from pyl1kde._infer.permutation import permutation_test
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
@@ -132,9 +131,7 @@ class L1KDEResults(Savable):
     def support(self) -> Floats:
         """An ascending grid that follows the mass. Its steps are not equal."""
         estimate = self.distribution.continuous
-        return read_only(
-            self.distribution.places.copy() if estimate is None else support_grid(estimate)
-        )
+        return read_only(self.distribution.places.copy() if estimate is None else estimate.grid)
 
     @cached_property
     def density(self) -> Floats:
@@ -144,8 +141,7 @@ class L1KDEResults(Savable):
     @cached_property
     def q(self) -> tuple[float, float]:
         """The estimated difficulty Q(f) before and after the map, as far as the data show it."""
-        pilot = pilot_estimate(self.model.sample, self.plan)
-        return (np.nan, np.nan) if pilot is None else q_before_and_after(pilot)
+        return q_before_and_after(self.model.sample, self.plan)
 
     @cached_property
     def _moments(self) -> tuple[float, float]:

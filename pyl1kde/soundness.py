@@ -36,13 +36,9 @@ def _check_distribution(res: L1KDEResults) -> None:
     _require(np.isfinite(distribution.places).all() and (masses >= 0).all(), "its atoms are bad")
     total = float(masses.sum())
     if distribution.continuous is not None:
-        curve = distribution.continuous.curve
-        _require(0 < res.bw < np.inf and curve.tail_scale > 0, "its bandwidth is not positive")
-        _require((np.diff(curve.knots) >= 0).all(), "its knots do not ascend")
-        _require(min(curve.heights.min(), curve.widths.min()) >= 0, "its curve is negative")
+        _require(0 < res.bw < np.inf, "its bandwidth is not positive")
         _require(not np.isnan(res.pdf(res.ppf(0.5))), "its density is NaN")
-        area = float((curve.heights[1:] + curve.heights[:-1]) @ curve.widths) / 2
-        total += distribution.share * area
+        total += distribution.share
     _require(abs(total - 1) < 1e-6, "its mass is not 1")
 
 

@@ -34,6 +34,16 @@ class Curve:
         mass = float((heights[1:] + heights[:-1]) @ widths) / 2
         return cls(knots, heights / mass, widths, scale)
 
+    @classmethod
+    def checked(cls, knots: Floats, heights: Floats, widths: Floats, scale: float) -> "Curve":
+        """A curve from a file, which may be damaged."""
+        if not len(knots) == len(heights) == len(widths) + 1:
+            raise ValueError("the curve's columns do not match in length")
+        is_positive = min(heights.min(), widths.min(), np.diff(knots).min()) >= 0 and scale > 0
+        if not (is_positive and abs((heights[1:] + heights[:-1]) @ widths / 2 - 1) < 1e-6):
+            raise ValueError("it is damaged, since its curve is not a density")
+        return cls(knots, heights, widths, scale)
+
     @cached_property
     def mirrored(self) -> "Curve":
         """The density of minus the variable, whose lower tail keeps the upper tail's digits."""

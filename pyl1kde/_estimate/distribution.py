@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from pyl1kde._estimate.mapped import MappedEstimate
+from pyl1kde._estimate.density import Density
 from pyl1kde._sample.tally import find
 from pyl1kde._typing import Floats, Ints
 
@@ -15,7 +15,7 @@ from pyl1kde._typing import Floats, Ints
 class Distribution:
     """Its methods take flat arrays, and expect NumPy's floating-point warnings to be off."""
 
-    continuous: MappedEstimate | None
+    continuous: Density | None
     atoms: dict[float, float] = field(default_factory=dict)
 
     @cached_property

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from pyl1kde._estimate.mapped import MappedEstimate
-from pyl1kde._typing import Floats
+from pyl1kde._estimate.curve import Curve
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.transforms import Transform
 
 _SIZE = 1024
 _TAIL = 1e-6
 
 
 @np.errstate(all="ignore")
-def support_grid(estimate: MappedEstimate) -> Floats:
+def support_grid(curve: Curve, transform: Transform, support: Interval) -> Floats:
     """Ascending points, spread half by mass and half by the knots of the curve."""
-    curve, transform = estimate.curve, estimate.transform
     first = max(int(curve.cumulative.searchsorted(_TAIL)) - 1, 0)
     last = int(curve.cumulative.searchsorted(1 - _TAIL))
     count = last + 1 - first
@@ -29,13 +29,13 @@ def support_grid(estimate: MappedEstimate) -> Floats:
     taken[starts[1:][drawn[1:]]] = taken[starts[1:][drawn[:-1]] - 1] = True
     index = np.flatnonzero(taken)
     y = curve.knots[index]
-    x = transform.inverse(y).clip(*estimate.support)
+    x = transform.inverse(y).clip(*support)
 
     # A straight piece of the curve bends on the data's scale where the map's slope changes fast.
     log_slopes = transform.log_slope(x)
     bends = np.flatnonzero(np.abs(log_slopes[1:] - log_slopes[:-1]) > 0.03)
     if len(bends := bends[curve.widths[index[bends]] > 0]):
         between = y[bends] + (y[bends + 1] - y[bends]) * np.array([[0.25], [0.5], [0.75]])
-        x = np.append(x, transform.inverse(between.ravel()).clip(*estimate.support))
+        x = np.append(x, transform.inverse(between.ravel()).clip(*support))
         log_slopes = transform.log_slope(x)
     return np.unique(x[np.isfinite(x) & (log_slopes < np.inf)])

@@ -7,8 +7,18 @@ import numpy as np
 
 from pyl1kde._typing import Floats, Function
 
-# Beyond this many standard deviations the normal density is under 1e-12 of its peak.
-_GAUSSIAN_REACH = 7.5
+
+class Cutoff:
+    """Where the Gaussian kernel is cut, in standard deviations, by what the sum is for."""
+
+    #: Ranking and resampling: 3e-3 of the peak.
+    ROUGH = 3.4
+    #: Integrals over Yatracos sets: 7e-6 of the mass.
+    MASS = 4.5
+    #: Joint densities: 2e-8 of the peak.
+    JOINT = 6.0
+    #: Tables of one variable: 6e-13 of the peak.
+    TABLE = 7.5
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class Kernel:
     @property
     def reach(self) -> float:
         """The distance beyond which the density is zero or negligible."""
-        return min(self.half_width, _GAUSSIAN_REACH)
+        return min(self.half_width, Cutoff.TABLE)
 
     @property
     def a(self) -> float:

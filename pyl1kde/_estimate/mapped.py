@@ -1,11 +1,13 @@
 """The transformation kernel estimate: a curve on the mapped scale, read on the data's scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from pyl1kde._estimate.curve import Curve
+from pyl1kde._estimate.density import Profile
+from pyl1kde._estimate.grid import support_grid
 from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._estimate.tabulate import FADE_LENGTH, Smoother, tabulate
 from pyl1kde._sample.sample import Sample
@@ -68,16 +70,43 @@ class MappedEstimate:
         return intersection(self.transform.domain, self.bounds)
 
     @property
-    def edges(self) -> Interval:
-        return intersection(self.transform.edges, self.support)
-
-    @property
     def quadrature(self) -> tuple[Floats, Floats]:
-        """Points and masses over which a sum is an expectation: two Gauss points in each cell."""
+        """Two Gauss points in each cell."""
         curve = self.curve
         mass = (curve.heights[:-1] + _GAUSS * np.diff(curve.heights)) * curve.widths / 2
         y = curve.knots[:-1] + _GAUSS * curve.widths
         return self.transform.inverse(y[mass > 0]), mass[mass > 0]
+
+    @property
+    def profile(self) -> Profile:
+        curve = self.curve
+        x = self._within(self.transform.inverse(curve.knots))
+        heights = np.nan_to_num(curve.heights * np.exp(self.transform.log_slope(x)), posinf=np.inf)
+        finite = np.isfinite(x)
+        widths = curve.widths[finite[1:] & finite[:-1]]
+        return Profile(
+            x[finite],
+            heights[finite],
+            curve.cumulative[finite],
+            widths > 0,
+            widths / curve.tail_scale,
+        )
+
+    @property
+    def grid(self) -> Floats:
+        return support_grid(self.curve, self.transform, self.support)
+
+    def diverging_tails(self, order: int) -> Floats:
+        # A map such as Box-Cox with a negative power sends a finite end of the curve to infinity.
+        # The moment diverges if its integrand at least doubles as the distance to that end halves.
+        ends, inverse = self.curve.knots[[0, -1]], self.transform.inverse
+        inward = 1e-6 * self.curve.tail_scale * np.array([1, -1])
+        growth = (inverse(ends + inward / 2) / inverse(ends + inward)) ** order
+        return np.array([-1.0, 1.0])[np.isinf(inverse(ends)) & (growth > 1.999)]
+
+    @property
+    def table(self) -> dict[str, Floats | float]:
+        return {field.name: getattr(self.curve, field.name) for field in fields(Curve)}
 
     def _within(self, x: Floats) -> Floats:
         return np.minimum(np.maximum(x, self.support[0]), self.support[1])

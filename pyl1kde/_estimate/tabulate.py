@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyl1kde._estimate.curve import Curve
-from pyl1kde._estimate.kernels import Kernel
+from pyl1kde._estimate.kernels import Cutoff, Kernel
 from pyl1kde._estimate.lattice import Lattice, bin_linearly, covered_length
 from pyl1kde._estimate.smoothing import smooth
 from pyl1kde._sample.sample import Sample
@@ -22,7 +22,6 @@ _ROUGHNESS = {0: 3.6e-4, 2: 2e-3}
 _ROUGHNESS_WITH_CORNERS = 7e-5
 # Under this share of the peak, a Gaussian sum has too few digits for its logarithm to be continued.
 _FAINTEST = 1e-11
-_GAUSSIAN_TAPS = 8.5
 _FADE = np.arange(1, 12 * FADE_LENGTH + 1) / 12
 
 
@@ -131,7 +130,7 @@ def _table(
         binned,
         np.sqrt([width**2 - sharpening]),
         kernel=kernel,
-        reach=min(kernel.half_width, _GAUSSIAN_TAPS),
+        reach=min(kernel.half_width, Cutoff.TABLE + 1),
         degree=smoother.degree,
         count=count,
         closed=lattice.closed,

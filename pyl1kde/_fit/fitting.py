@@ -85,7 +85,7 @@ def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, D
         distribution = plan.apply(data)
     if sample.is_digest:
         assert distribution.continuous is not None
-        if blur_the_peak(sample, distribution.continuous.curve, plan.bandwidth):
+        if blur_the_peak(sample, distribution.continuous, plan.bandwidth):
             distribution = plan.apply(Recording({}, rows.sample))
     return plan, distribution
 

@@ -16,9 +16,7 @@ def l1_distance(one: Distribution, other: Distribution) -> float:
         if distribution.continuous is not None
     ]
     if parts:
-        x = np.unique(
-            np.concatenate([part.transform.inverse(part.curve.knots) for _, part in parts])
-        )
+        x = np.unique(np.concatenate([part.profile.x for _, part in parts]))
         difference = sum(share * part.cdf(x) for share, part in parts)
         total += np.abs(np.diff(difference, prepend=0, append=sum(s for s, _ in parts))).sum()
     return min(float(total), 2.0)

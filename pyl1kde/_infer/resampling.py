@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._estimate.lattice import Lattice, bin_linearly, covered_length
 from pyl1kde._estimate.smoothing import integrate, smooth
 from pyl1kde._fit.plan import Plan
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats
-
-_REACH = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,7 @@ class Refitter:
     def over(cls, plan: Plan, sample: Sample) -> "Refitter":
         """Lay a lattice over the sample, whose `points` are then measured in nodes."""
         mapped = sample.condense(plan.bandwidth / 16, plan.transform.forward)
-        edges, margin = plan.smoother.edges, min(plan.kernel.reach, _REACH) * plan.bandwidth
+        edges, margin = plan.smoother.edges, min(plan.kernel.reach, Cutoff.ROUGH) * plan.bandwidth
         values = np.clip(mapped.values, *edges)
         step = min(plan.bandwidth / 4, covered_length(values, margin, edges) / 256)
         lattice = Lattice.cover(values, step, margin, edges)
@@ -45,7 +44,7 @@ class Refitter:
             (binned / totals).astype(np.float32),
             np.array([self.plan.bandwidth / self.lattice.step]),
             kernel=self.plan.kernel,
-            reach=min(self.plan.kernel.reach, _REACH),
+            reach=min(self.plan.kernel.reach, Cutoff.ROUGH),
             degree=self.plan.degree,
             count=count,
             closed=self.lattice.closed,

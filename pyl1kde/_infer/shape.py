@@ -4,18 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
-from pyl1kde._estimate.mapped import MappedEstimate
 from pyl1kde._typing import Floats
-
-
-def _profile(estimate: MappedEstimate) -> tuple[Floats, Floats, Floats]:
-    """The density and the distribution function at the knots, on the data's scale."""
-    curve = estimate.curve
-    x = np.clip(estimate.transform.inverse(curve.knots), *estimate.support)
-    heights = curve.heights * np.exp(estimate.transform.log_slope(x))
-    finite = np.isfinite(x)
-    return x[finite], np.nan_to_num(heights[finite], posinf=np.inf), curve.cumulative[finite]
 
 
 @np.errstate(all="ignore")
@@ -28,11 +19,11 @@ def modes(distribution: Distribution, least_excess: float, count: float) -> Floa
     """
     if (estimate := distribution.continuous) is None:
         return np.empty((0, 5))
-    x, heights, below = _profile(estimate)
+    x, heights, below, _, kernel_widths = estimate.profile
     falling = heights[1:] <= heights[:-1]
     valleys = np.concatenate([[0], np.flatnonzero(falling[:-1] & ~falling[1:]) + 1, [len(x) - 1]])
-    lone_height = 0.4 / (count * estimate.curve.tail_scale)
-    cell_mass = np.diff(below) - lone_height * np.diff(estimate.transform.forward(x))
+    # One observation raises a bump that is 0.4 / count high, per bandwidth.
+    cell_mass = np.diff(below) - 0.4 / count * kernel_widths
     cell_width = np.diff(x)
     while len(valleys) > 2:
         floors = np.concatenate([[0], heights[valleys[1:-1]], [0]])
@@ -76,8 +67,8 @@ def highest_density_region(distribution: Distribution, level: float) -> Floats:
     return rows[np.argsort(rows[:, 0])]
 
 
-def _intervals(estimate: MappedEstimate, level: float) -> Floats:
-    x, heights, _ = _profile(estimate)
+def _intervals(estimate: Density, level: float) -> Floats:
+    x, heights, *_ = estimate.profile
     # A slight tilt ranks the points of a flat stretch, so that any level can be met.
     heights = np.minimum(heights, 1e300) * np.linspace(1 + 1e-9, 1, len(x))
     x, heights = np.pad(x, 1, "edge"), np.pad(heights, 1)

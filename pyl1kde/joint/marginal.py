@@ -6,7 +6,8 @@ from pyl1kde._estimate.curve import Curve
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.joint.folded import Folded, fold
 from pyl1kde._estimate.joint.mapped import JointEstimate
-from pyl1kde._estimate.joint.mixture import REACH, Mixture
+from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._estimate.mapped import MappedEstimate, mapped_smoother
 from pyl1kde._fit.joint import JointPlan, used_rows
 from pyl1kde._fit.plan import Plan
@@ -59,7 +60,7 @@ def _tabulated(line: Folded, bandwidth: float) -> Curve:
     (means,), (scales,) = line.free.margins()
     # Steps that are powers of 2 let overlapping components share their knots.
     origin, steps = line.free.frame.origin[0], 2 ** np.floor(np.log2(scales / bandwidth / _KNOTS))
-    offsets = np.arange(-2 * REACH * _KNOTS, 2 * REACH * _KNOTS + 1)[:, None]
+    offsets = np.arange(-2 * Cutoff.JOINT * _KNOTS, 2 * Cutoff.JOINT * _KNOTS + 1)[:, None]
     places = np.unique((np.rint((means - origin) / bandwidth / steps) + offsets) * steps)
     free: Floats = origin + bandwidth * places
     edges = line.edges[(line.edges > free[0]) & (line.edges < free[-1])]

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 
 def plot_diagnostics(res: "L1KDEResults") -> Figure:
-    estimate = res.distribution.continuous
+    estimate, transform = res.distribution.continuous, res.plan.transform
     if estimate is None:
         raise ValueError("the data are discrete, so there is no smoothing to diagnose; use plot()")
-    is_mapped = family_of(estimate.transform) != Identity()
+    is_mapped = family_of(transform) != Identity()
     has_criterion = len(res.selection.candidates) > 0
     count = 1 + is_mapped + has_criterion
     figure, axes = plt.subplots(
@@ -38,11 +38,12 @@ def plot_diagnostics(res: "L1KDEResults") -> Figure:
     first.set_title("On the data's scale")
     if is_mapped:
         with np.errstate(all="ignore"):
-            low, high = estimate.curve.ppf(np.array([0.0005, 0.9995]))
-            _histogram(axes[0, 1], rest, estimate.transform.forward, (low, high), 1.0)
-        axes[0, 1].plot(estimate.curve.knots, estimate.curve.heights)
+            low, high = transform.forward(estimate.ppf(np.array([0.0005, 0.9995])))
+            _histogram(axes[0, 1], rest, transform.forward, (low, high), 1.0)
+            x, heights, *_ = estimate.profile
+            axes[0, 1].plot(transform.forward(x), heights / np.exp(transform.log_slope(x)))
         axes[0, 1].set(xlim=(low, high), ylabel="Density", title="On the mapped scale")
-        axes[0, 1].set_xlabel(literal(estimate.transform.formula()))
+        axes[0, 1].set_xlabel(literal(transform.formula()))
     if has_criterion:
         _criterion(last, res)
     return figure

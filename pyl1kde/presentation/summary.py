@@ -170,12 +170,15 @@ def doubts(res: "L1KDEResults") -> Iterator[str]:
         yield f"No value is negative, but {negative:.1%} of the estimate is. Is 0 a bound?"
 
 
+@np.errstate(all="ignore")
 def _noise_error(res: "L1KDEResults") -> float:
     """The mean absolute deviation of a plain estimate, integrated: its L1 error but for bias."""
     assert res.distribution.continuous is not None
-    curve = res.distribution.continuous.curve
+    x, mass = res.distribution.continuous.quadrature
+    mapped = res.distribution.continuous.logpdf(x) - res.plan.transform.log_slope(x)
     variance = res.plan.kernel.roughness / (res.plan.effective_size * res.bw)
-    return min(float(np.sqrt(2 / np.pi * variance * curve.heights[:-1]) @ curve.widths), 2.0)
+    deviations = np.nan_to_num(np.sqrt(2 / np.pi * variance * np.exp(-mapped)), posinf=0)
+    return min(float(deviations @ mass), 2.0)
 
 
 def _worth(before: float, after: float) -> Iterator[str]:

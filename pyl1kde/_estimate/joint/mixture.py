@@ -11,11 +11,9 @@ import numpy as np
 from pyl1kde._estimate.joint.blocks import near_blocks
 from pyl1kde._estimate.joint.kernels import normal_quantiles
 from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._sample.cloud import pick
 from pyl1kde._typing import Floats, Ints, Mask
-
-# A normal density has under 1e-9 of its mass beyond this many standard deviations.
-REACH = 6.0
 
 # Across more bandwidths than this, the squares in a log density cancel too many digits.
 WIDEST = 256
@@ -73,7 +71,10 @@ class Mixture:
         """The least and the greatest value of each variable at which there is mass to speak of."""
         means, scales = self.margins()
         return np.array(
-            [(means - REACH * scales).min(axis=1), (means + REACH * scales).max(axis=1)]
+            [
+                (means - Cutoff.JOINT * scales).min(axis=1),
+                (means + Cutoff.JOINT * scales).max(axis=1),
+            ]
         )
 
     def margins(self) -> tuple[Floats, Floats]:

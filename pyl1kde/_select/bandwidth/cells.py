@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from pyl1kde._estimate.kernels import Kernel
+from pyl1kde._estimate.kernels import Cutoff, Kernel
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth import criterion
 from pyl1kde._select.bandwidth.heights import heights
@@ -17,8 +17,6 @@ _FINENESS = 250
 _MIN_CELLS = 2**16
 # This many cells in a row place their nodes alike.
 _RUN = 32
-# The Gaussian kernel has under 1e-6 of its mass beyond this many standard deviations.
-_MASS_REACH = 5
 # Double precision resolves the narrowest kernel over a line this many bandwidths long.
 _MAX_LENGTH = 1e13
 # Each batch may read the whole sample, so their number is capped to keep the work linear.
@@ -112,7 +110,7 @@ def _rates_for(train: Sample, h: float, kernel: Kernel) -> tuple[Floats, Floats]
     proportion to p^(2/3).
     """
     occupied, starts = np.unique(np.floor(train.values / h), return_index=True)
-    reach = ceil(min(kernel.reach, _MASS_REACH))
+    reach = ceil(min(kernel.reach, Cutoff.MASS))
     offsets = np.arange(-reach, reach + 2)
     # Heavier tails than any kernel's, as wider candidates have mass where this one's sets end.
     spread = np.where(offsets <= reach, np.exp(-np.abs(offsets) / 3), 0)

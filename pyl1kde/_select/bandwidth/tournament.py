@@ -4,6 +4,7 @@ from math import log
 
 import numpy as np
 
+from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._estimate.lattice import Lattice, bin_linearly, covered_length, interpolate
 from pyl1kde._estimate.smoothing import integrate, smooth
 from pyl1kde._estimate.tabulate import Smoother
@@ -12,7 +13,6 @@ from pyl1kde._typing import Floats
 RATIO = 2 ** (1 / 2)
 
 _NODES_PER_BANDWIDTH = 2.0
-_REACH = 3.3
 
 
 class Tournament:
@@ -67,7 +67,7 @@ class Tournament:
         """Add at least an octave of candidates, but none under `least`."""
         known, smoother = len(self.gaps), self._smoother
         widest = self._widest / RATIO**known
-        reach = min(smoother.kernel.reach, _REACH)
+        reach = min(smoother.kernel.reach, Cutoff.ROUGH)
         # Wide candidates differ only slightly, so they need more nodes than their width suggests.
         enough = max(min(560, 2240 / len(self._halves)), 64 * self._count**0.2)
         length = covered_length(self._values, reach * widest, self._ends)

@@ -7,6 +7,7 @@ import numpy as np
 from pyl1kde._estimate.joint.folded import Folded
 from pyl1kde._estimate.joint.kernels import JointKernel, is_gaussian
 from pyl1kde._estimate.joint.smoother import Smoother, no_edges
+from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._select.bandwidth import criterion
 from pyl1kde._select.joint.cells import plane_cells
@@ -18,8 +19,6 @@ _REPLICATES, _NODES = 8, 2**13
 # Kernels summed, over all candidates and points: a few minutes of one core.
 _MAX_WORK = 5e10
 _BATCH = 2**15
-# The Gaussian kernel has 4e-5 of its mass beyond this radius in the plane.
-_MASS_REACH = 4.5
 
 
 @np.errstate(all="ignore")
@@ -37,7 +36,7 @@ def matrix_distances(
         for batch in _batches(len(holdout))
     ]
 
-    reach = _MASS_REACH if is_gaussian(kernel) else kernel.half_width * np.sqrt(2)
+    reach = Cutoff.MASS if is_gaussian(kernel) else kernel.half_width * np.sqrt(2)
     cells = plane_cells(train.points, matrices, reach, rng) if train.dimension == 2 else None
     if cells is not None:
         criterion.check_work(count, len(cells[1]))

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from pyl1kde._estimate.kernels import GAUSSIAN
+from pyl1kde._estimate.kernels import GAUSSIAN, Cutoff
 from pyl1kde._estimate.lattice import bin_linearly
 from pyl1kde._estimate.smoothing import (
     Closed,
@@ -20,7 +20,6 @@ from pyl1kde._typing import Floats, Ints
 from pyl1kde.transforms import Transform
 
 _WIDTH_RATIO = 1.7
-_REACH = 4.0
 # No point scores under this share of the density that its neighbours suggest.
 _FLOOR = 0.1
 
@@ -140,13 +139,15 @@ def _widths(nodes: int) -> Floats:
 def _moment_operator(nodes: int) -> Floats:
     """The local moments of a unit mass at each node, with a margin on both sides."""
     units = np.eye(nodes, nodes + 2 * _margin(nodes), _margin(nodes), np.float32)
-    return local_moments(units, _widths(nodes), GAUSSIAN, _REACH).reshape(-1, *units.shape)
+    return local_moments(units, _widths(nodes), GAUSSIAN, Cutoff.ROUGH).reshape(-1, *units.shape)
 
 
 @cache
 def _reflection_operator(nodes: int, closed: Closed) -> tuple[Floats, Floats]:
     """The plain estimate from a unit mass at each node, and its height at that node."""
-    sums = reflected_sums(np.eye(nodes, dtype=np.float32), _widths(nodes), GAUSSIAN, _REACH, closed)
+    sums = reflected_sums(
+        np.eye(nodes, dtype=np.float32), _widths(nodes), GAUSSIAN, Cutoff.ROUGH, closed
+    )
     return sums, sums.diagonal(axis1=1, axis2=2)[:, None].copy()
 
 
