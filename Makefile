@@ -25,6 +25,7 @@ check-python:
 	python -m ruff check .
 	python -m ruff format --check .
 	python -m mypy
+	lint-imports --no-cache
 	python -m pytest
 
 # R CMD check runs the examples and testthat, but exits with 0 after a warning.

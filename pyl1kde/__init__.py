@@ -8,19 +8,13 @@ Examples
 0.6
 """
 
+from typing import TYPE_CHECKING
+
 from pyl1kde import adapters, transforms
-from pyl1kde._estimate.kernels import KERNELS
+from pyl1kde._estimate.kernels import KERNELS, Kernel
 from pyl1kde._select.bandwidth.paper import MinimumDistance
-from pyl1kde.distances import yatracos_distances
-from pyl1kde.files import load
-from pyl1kde.groups import GroupedResults, GroupWarning
-from pyl1kde.joint.model import JointL1KDE
-from pyl1kde.joint.results import JointResults
-from pyl1kde.model import L1KDE
-from pyl1kde.pickles import _unpickle as _unpickle
-from pyl1kde.pickles import load_pickle
-from pyl1kde.results import FitWarning, L1KDEResults
-from pyl1kde.rules import (
+from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
+from pyl1kde.bandwidths import (
     BandwidthWarning,
     bw_bcv,
     bw_hns,
@@ -33,8 +27,16 @@ from pyl1kde.rules import (
     bw_ucv,
     bw_yatracos,
 )
-from pyl1kde.theory.best_transform import best_transform
-from pyl1kde.theory.difficulty import difficulty
+from pyl1kde.distances import yatracos_distances
+from pyl1kde.files import _unpickle as _unpickle
+from pyl1kde.files import load, load_pickle
+from pyl1kde.models import L1KDE, FitWarning, GroupedL1KDE, GroupWarning, JointL1KDE
+from pyl1kde.results import Comparison, GroupedResults, JointResults, L1KDEResults, Prediction
+from pyl1kde.theory.best_transform import BestTransform, best_transform
+from pyl1kde.theory.difficulty import Difficulty, difficulty
+
+if TYPE_CHECKING:
+    from pyl1kde._report.tables import TextSummary
 
 __version__ = "0.1.0"
 
@@ -42,13 +44,22 @@ __all__ = [
     "KERNELS",
     "L1KDE",
     "BandwidthWarning",
+    "BestTransform",
+    "Comparison",
+    "Difficulty",
     "FitWarning",
     "GroupWarning",
+    "GroupedL1KDE",
     "GroupedResults",
     "JointL1KDE",
     "JointResults",
+    "Kernel",
     "L1KDEResults",
+    "MatrixSelection",
     "MinimumDistance",
+    "Prediction",
+    "Selection",
+    "TextSummary",
     "adapters",
     "best_transform",
     "bw_bcv",
@@ -67,3 +78,12 @@ __all__ = [
     "transforms",
     "yatracos_distances",
 ]
+
+
+def __getattr__(name: str) -> "type[TextSummary]":
+    """Summaries need statsmodels, which takes longer to import than a fit takes."""
+    if name != "TextSummary":
+        raise AttributeError(f"module 'pyl1kde' has no attribute {name!r}")
+    from pyl1kde._report.tables import TextSummary
+
+    return TextSummary

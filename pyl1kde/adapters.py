@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde.drawable import drawable
-from pyl1kde.rules import bw_yatracos
+from pyl1kde._select.drawable import drawable
+from pyl1kde.bandwidths import bw_yatracos
 
 _STATSMODELS_KERNELS = {
     "Gaussian": "gaussian",

@@ -1,21 +1,35 @@
 """Devroye and Lugosi's criterion on users' data, in any dimension."""
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.joint.kernels import get_joint_kernel
 from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._input.arrays import as_column, as_floats, as_matrix, has_several_columns
+from pyl1kde._input.frames import as_pandas, is_pandas
+from pyl1kde._input.rows import check_shape
+from pyl1kde._sample.cloud import Cloud, in_canonical_order
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.cells import line_distances
 from pyl1kde._select.joint.distances import matrix_distances
 from pyl1kde._typing import Floats
-from pyl1kde.frames import as_pandas, is_pandas
-from pyl1kde.inputs import as_column, as_floats
-from pyl1kde.joint.inputs import as_cloud, as_matrices, check_shape, has_several_columns
 
 
+@overload
+def yatracos_distances(
+    train: ArrayLike, holdout: ArrayLike, bandwidths: ArrayLike, kernel: str = ...
+) -> Floats: ...
+@overload
+def yatracos_distances(
+    train: ArrayLike,
+    holdout: ArrayLike,
+    bandwidths: ArrayLike,
+    kernel: str = ...,
+    *,
+    return_error: bool,
+) -> Floats | tuple[Floats, Floats]: ...
 def yatracos_distances(
     train: ArrayLike,
     holdout: ArrayLike,
@@ -23,7 +37,7 @@ def yatracos_distances(
     kernel: str = "gaussian",
     *,
     return_error: bool = False,
-) -> Any:
+) -> Floats | tuple[Floats, Floats]:
     r"""Devroye and Lugosi's criterion for each of several bandwidths.
 
     With :math:`f_k` the kernel estimate from `train` at the k-th bandwidth, and :math:`\mu(A)` the
@@ -87,27 +101,36 @@ def _for_several(train: Any, holdout: Any, bandwidths: Any, kernel: str) -> tupl
     d = rows.shape[1]
     if is_pandas(train) and is_pandas(holdout) and set(train.columns) == set(holdout.keys()):
         holdout = holdout[train.columns]
-    distinct, order = np.unique(as_matrices(bandwidths, d), axis=0, return_inverse=True)
-    clouds = as_cloud(rows, d, "train"), as_cloud(holdout, d, "holdout")
+    listed = bandwidths if np.iterable(bandwidths) else [bandwidths]
+    matrices = _finite(
+        np.array([as_matrix(bw, "each of bandwidths", d) for bw in listed]), "bandwidths"
+    )
+    distinct, order = np.unique(matrices, axis=0, return_inverse=True)
+    clouds = _cloud(rows, d, "train"), _cloud(holdout, d, "holdout")
     distances, errors = matrix_distances(*clouds, distinct, get_joint_kernel(kernel, d))
     return distances[order.ravel()], errors[order.ravel()]
 
 
 def _for_one(train: Any, holdout: Any, bandwidths: Any, kernel: str) -> Floats:
-    widths = _read_finite([bandwidths] if np.isscalar(bandwidths) else bandwidths, "bandwidths")
+    def column(data: Any, name: str) -> Floats:
+        return _finite(as_column(data, name), name)
+
+    widths = column([bandwidths] if np.isscalar(bandwidths) else bandwidths, "bandwidths")
     if widths.min() <= 0:
         raise ValueError(f"bandwidths must be positive; got {widths.min():g}")
     distinct, order = np.unique(widths, return_inverse=True)
-    return line_distances(
-        Sample.from_data(_read_finite(train, "train")),
-        Sample.from_data(_read_finite(holdout, "holdout")),
-        distinct,
-        get_kernel(kernel),
-    )[order]
+    samples = Sample.from_data(column(train, "train")), Sample.from_data(column(holdout, "holdout"))
+    return line_distances(*samples, distinct, get_kernel(kernel))[order]
 
 
-def _read_finite(data: object, name: str) -> Floats:
-    values = as_column(data, name)
+def _cloud(data: Any, dimension: int, name: str) -> Cloud:
+    rows = as_floats(data, name)
+    if rows.shape[1:] != (dimension,):
+        raise ValueError(f"{name} must have rows of {dimension} values; got shape {rows.shape}")
+    return in_canonical_order(_finite(rows, name))
+
+
+def _finite(values: Floats, name: str) -> Floats:
     if not len(values):
         raise ValueError(f"{name} needs at least 1 value; got none")
     if wrong := np.count_nonzero(~np.isfinite(values)):

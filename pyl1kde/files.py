@@ -1,57 +1,21 @@
-"""Results as JSON files."""
+"""Opening saved fits. Opening makes a model, so this module stands above models and results."""
 
-import json
-import os
-from math import isfinite
+import copyreg
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-import numpy as np
-
-from pyl1kde.soundness import check_sound
-from pyl1kde.storage import Keep, from_plain, to_plain
-
-
-def save(results: Any, fname: str | PathLike[str], remove_data: bool, row_labels: bool) -> None:
-    """Write any kind of result. If that fails, an earlier file of the name is left as it was."""
-    from tempfile import TemporaryDirectory
-
-    plain = to_plain(results, Keep(rows=not remove_data, labels=row_labels))
-    text, path = json.dumps(_as_json(plain), default=_refuse_code), Path(fname).resolve()
-    if path.exists() and not path.is_file():
-        raise ValueError(f"fname must name a regular file; got {str(fname)!r}")
-    # A rename within one folder is atomic.
-    with TemporaryDirectory(prefix=f".{path.name[:50]}.", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        with draft.open("w", encoding="ascii") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+from pyl1kde._infer.records import GroupedFit
+from pyl1kde._store import json_files, old_pickles
+from pyl1kde._store.parts import Plain
+from pyl1kde._store.plain import Keep, from_plain, to_plain
+from pyl1kde.models import _results_of
+from pyl1kde.results import AnyResults, Results
 
 
-def _as_json(value: Any) -> Any:
-    """JSON has no infinity and no NaN, so those are written as text."""
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray):
-        return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist())
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return str(value) if isinstance(value, float) and not isfinite(value) else value
-
-
-def _refuse_code(value: object) -> None:
-    raise TypeError(
-        "a fit with a user's own map cannot be saved as JSON, because the map is code; "
-        "pickle it instead"
-    )
-
-
-def load(fname: str | PathLike[str]) -> Any:
+def load(fname: str | PathLike[str]) -> AnyResults:
     """Open a fit that ``save`` wrote, in this release or an earlier one. No code is run.
 
     Examples
@@ -64,15 +28,59 @@ def load(fname: str | PathLike[str]) -> Any:
     1.0
     """
     content = Path(fname).read_bytes()
+    with _one_error_for(fname):
+        return _results_of(json_files.read(content))
+
+
+def load_pickle(fname: str | PathLike[str]) -> Any:
+    """Open a pickle of a fit, or of an object that holds fits, from this or an earlier release.
+
+    Like any pickle it can run code, so the file must be trusted.
+
+    Examples
+    --------
+    >>> import pickle, tempfile
+    >>> from pyl1kde import L1KDE
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "fit.pickle").write_bytes(pickle.dumps(L1KDE([0, 2]).fit(bw=1.0)))
+    ...     load_pickle(f"{folder}/fit.pickle").bw
+    1.0
+    """
+    with Path(fname).open("rb") as file, _one_error_for(fname):
+        return old_pickles.load(file, _unpickle)
+
+
+@contextmanager
+def _one_error_for(fname: str | PathLike[str]) -> Iterator[None]:
     try:
-        with np.errstate(all="ignore"):
-            results = from_plain(json.loads(content))
-            check_sound(results)
+        yield
     except Exception as error:
-        raise unreadable(fname, error) from error
-    return results
+        reason = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise ValueError(f"{fname} cannot be opened as a pyl1kde fit: {reason}") from error
 
 
-def unreadable(fname: str | PathLike[str], error: Exception) -> ValueError:
-    reason = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-    return ValueError(f"{fname} cannot be opened as a pyl1kde fit: {reason}")
+def _pickle(results: AnyResults) -> tuple[Callable[..., AnyResults], tuple[Plain, Plain | None]]:
+    """A pickle holds the versioned plain form, so it names no class of ours.
+
+    A formula is code, so it stays outside that form, which a JSON file can also supply.
+    """
+    fit = results._fit
+    terms = (next(iter(fit.members.values())) if isinstance(fit, GroupedFit) else fit).data.terms
+    plain = to_plain(fit, Keep(labels=True, objects=True))
+    return _unpickle, (plain, None if terms is None else terms.pack())
+
+
+def _unpickle(plain: Plain, formula: Plain | None) -> AnyResults:
+    if formula is None:
+        return _results_of(from_plain(plain))
+    from pyl1kde._input.terms import Terms
+
+    return _results_of(from_plain(plain, Terms.unpack(formula)))
+
+
+# Pickles find it under this name, which must last wherever the function moves.
+_unpickle.__module__ = "pyl1kde"
+
+for _kind in get_args(AnyResults):
+    copyreg.pickle(_kind, _pickle)
+Results.load = staticmethod(load)

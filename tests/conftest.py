@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from pyl1kde.r import session
+from pyl1kde.r._check import session
 
 
 @pytest.fixture(scope="session")

@@ -42,7 +42,7 @@ def cluster():
 def test_the_digest_gives_the_direct_sum_in_any_row_order(name):
     x = CONTINUOUS[name](np.random.default_rng(0))
     res = L1KDE(x).fit(transform=None)
-    assert res.model.digest is not None
+    assert res._fit.data.digest is not None
     points = np.quantile(x, np.linspace(0, 1, 41))
     exact = direct_sum(points, x, res.bw)
     assert res.pdf(points) == pytest.approx(exact, abs=1e-4 * exact.max())
@@ -55,7 +55,7 @@ def test_the_digest_carries_weights():
     x = r.uniform(-5, 5, N)
     weights = np.exp(-x * x / 2)
     res = L1KDE(x, weights=weights).fit()
-    assert res.model.digest.size == pytest.approx(res.nobs_effective, rel=0.01)
+    assert res._fit.data.digest.size == pytest.approx(res.nobs_effective, rel=0.01)
     assert normal_error(res) < 0.01
 
 
@@ -115,7 +115,7 @@ class TestDask:
         res, reference = L1KDE(da.from_array(x, chunks=37_000)).fit(), L1KDE(x).fit()
         assert res.nobs == len(x)
         assert res.atoms == pytest.approx(reference.atoms)
-        assert res.plan.habits.step == pytest.approx(reference.plan.habits.step)
+        assert res._fit.plan.habits.step == pytest.approx(reference._fit.plan.habits.step)
         assert res.distance(reference) < 0.01
 
     @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ class TestDask:
         for transform in ("auto", None):
             res, reference = chunked.fit(transform=transform), whole.fit(transform=transform)
             assert not res.atoms
-            assert res.plan.habits.repeated == (copies > 1)
+            assert res._fit.plan.habits.repeated == (copies > 1)
             assert res.distance(reference) < 0.005
 
     @pytest.mark.parametrize("law", SKEWED)

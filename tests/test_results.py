@@ -105,7 +105,7 @@ def test_the_papers_rule_says_how_many_points_it_used():
     res = L1KDE(X).fit(bw=MinimumDistance(m=100, c=5))
     assert res.kernel == "epanechnikov"
     assert "Estimated from:" in str(res)
-    assert res.plan.effective_size == 200
+    assert res._fit.plan.effective_size == 200
 
 
 @pytest.mark.parametrize(

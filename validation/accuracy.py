@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE
-from pyl1kde.progress import progress
+from pyl1kde._infer.progress import progress
 from validation.densities import BERLINET_DEVROYE, DENSITIES, Density, l1_error
 from validation.report import OUTPUT, geometric_mean, show
 

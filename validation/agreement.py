@@ -19,8 +19,9 @@ from tqdm import tqdm
 
 from pyl1kde import L1KDE
 from pyl1kde._typing import Floats
-from pyl1kde.r import RUnavailableError, cross_validate, session
-from pyl1kde.r.references import SELECTORS
+from pyl1kde.r import RUnavailableError, cross_validate
+from pyl1kde.r._check import session
+from pyl1kde.r._check.references import SELECTORS
 from validation.densities import DENSITIES, Density, l1_error
 
 DATA = {

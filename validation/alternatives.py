@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE, L1KDEResults
+from pyl1kde._infer.progress import progress
 from pyl1kde._select.maps.candidates import OPEN, Landmarks, automatic
 from pyl1kde._select.maps.scores import Grids
 from pyl1kde._typing import WHOLE_LINE, Function
-from pyl1kde.progress import progress
 from pyl1kde.transforms import Transform
 from validation.densities import DENSITIES, Density, l1_error
 from validation.report import geometric_mean, show
@@ -40,7 +40,7 @@ def chosen_maps(model: L1KDE) -> dict[tuple[str, int], Transform]:
 
 def fourth_order(res: L1KDEResults, bw: float) -> Function:
     """Twicing: twice the plain estimate, less that estimate smoothed again."""
-    transform = res.plan.transform
+    transform = res._fit.plan.transform
     once, twice = (res.model.fit(transform=transform, bw=h) for h in (bw, bw * np.sqrt(2)))
     x = np.union1d(once.support, twice.support)
     mass = np.maximum(np.diff(2 * once.cdf(x) - twice.cdf(x)), 0).sum()
@@ -48,7 +48,7 @@ def fourth_order(res: L1KDEResults, bw: float) -> Function:
 
 
 def log_quadratic(res: L1KDEResults, bw: float) -> Function:
-    return res.model.fit(transform=res.plan.transform, bw=bw, degree=2).pdf
+    return res.model.fit(transform=res._fit.plan.transform, bw=bw, degree=2).pdf
 
 
 def at_best_bandwidth(

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE, L1KDEResults
+from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
-from pyl1kde.progress import progress
 from validation.densities import DENSITIES, Density
 from validation.report import show
 

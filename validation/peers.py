@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE
+from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
-from pyl1kde.progress import progress
-from pyl1kde.r import session
-from pyl1kde.r.references import SELECTORS
+from pyl1kde.r._check import session
+from pyl1kde.r._check.references import SELECTORS
 from validation.accuracy import REPLICATES, by_set_and_size
 from validation.densities import DENSITIES, Density, l1_error
 from validation.report import geometric_mean, show

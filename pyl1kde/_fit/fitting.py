@@ -15,8 +15,8 @@ from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split
 from pyl1kde._select.bandwidth.selection import Selection
-from pyl1kde._select.bandwidth.selectors import Selector, Yatracos
 from pyl1kde._select.maps.choose import choose
+from pyl1kde._select.selectors import Selector, Yatracos
 from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.transforms import Identity, Transform
 

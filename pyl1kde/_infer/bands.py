@@ -6,10 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from pyl1kde._fit.plan import Plan
+from pyl1kde._infer.progress import batches
 from pyl1kde._infer.resampling import Refitter
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats
-from pyl1kde.progress import batches
 from pyl1kde.transforms import Transform
 
 # The simultaneous band spans the places where the density's relative standard error is under

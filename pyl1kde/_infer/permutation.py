@@ -6,12 +6,12 @@ import numpy as np
 
 from pyl1kde._estimate.lattice import interpolate
 from pyl1kde._fit.fitting import Options, make_plan
+from pyl1kde._infer.progress import batches
 from pyl1kde._infer.resampling import Refitter
 from pyl1kde._sample.reading import read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find, first_of_each_value
 from pyl1kde._typing import WHOLE_LINE, Floats, Ints
-from pyl1kde.progress import batches
 
 
 @np.errstate(all="ignore")

@@ -1,16 +1,23 @@
-"""The weighted points that all the joint numerics work on, and their grouping into cells."""
+"""The weighted points that all the joint numerics work on, and their grouping into cells.
 
-from dataclasses import dataclass
+Users' arrays are (n, d). The numerics hold points as (d, n), so that NumPy's loops run along the
+long axis.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Ints, Mask
+from pyl1kde.transforms import Transform
 
 #: The steps from a cell of the plane to those around it. The fifth is to the cell itself.
 NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
 
-# The median of this many points is central enough to measure from.
+# The centre is only an origin for offsets, so the median of this many points will do.
 _CENTRE_POINTS = 255
 
 
@@ -64,8 +71,54 @@ class Cloud:
         total = mass.sum()
         return Cloud(self.points.take(index, axis=1), mass / total, self.squares[index] / total**2)
 
-    def pick(self, levels: Floats) -> Ints:
-        return pick(self.mass, levels)
+    def mapped(self, transforms: Sequence[Transform]) -> "Cloud":
+        return replace(self, points=forward(transforms, self.points))
+
+    def distinct(self) -> "Cloud":
+        """Count each run of equal points as one observation, with the mass of them all."""
+        is_new = (self.points[:, 1:] != self.points[:, :-1]).any(axis=0)
+        if is_new.all():
+            return self
+        starts = np.flatnonzero(np.append(True, is_new))
+        return Cloud.of(self.points.take(starts, axis=1), np.add.reduceat(self.mass, starts))
+
+
+def forward(transforms: Sequence[Transform], points: Floats) -> Floats:
+    return np.array([each.forward(row) for each, row in zip(transforms, points, strict=True)])
+
+
+def in_canonical_order(rows: Floats, weights: Floats | None = None) -> Cloud:
+    """The (n, d) rows of positive weight, in an order that does not depend on the one they had."""
+    if weights is not None and weights.any():
+        # The square of a smaller share underflows.
+        counted = weights > 1e-100 * weights.max()
+        rows, weights = rows[counted], weights[counted]
+    else:
+        weights = None
+    order: Ints = np.argsort(rows[:, 0])
+    if (np.diff(rows[order, 0]) == 0).any():
+        order = np.lexsort([*([] if weights is None else [weights]), *rows.T[::-1]])
+    points = np.ascontiguousarray(rows.take(order, axis=0).T)
+    return Cloud.of(points, None if weights is None else weights[order])
+
+
+def collinear_columns(cloud: Cloud, samples: Sequence[Sample]) -> Ints:
+    """The places of the variables that take part in an exact linear relation.
+
+    One far outlier would make any cloud look like a line. So the points are measured from a
+    typical one, in robust units, and long offsets are cut to length 1.
+    """
+    stride = len(cloud) // 1000 + 1
+    medians = np.array([sample.quantile(0.5) for sample in samples])[:, None]
+    some = np.abs(cloud.points[:, ::stride] - medians)
+    scales = np.quantile(some, 0.8, axis=1)
+    scales = np.where(scales > 0, scales, [np.ptp(sample.ends) for sample in samples])[:, None]
+    typical = (some / scales).sum(axis=0).argmin() * stride
+    offsets = (cloud.points - cloud.points[:, [typical]]) / scales
+    offsets /= np.maximum(np.abs(offsets).max(axis=0), 1)
+    spreads, directions = np.linalg.eigh(offsets @ offsets.T)
+    flat = directions[:, spreads < 1e-12 * spreads[-1]]
+    return np.flatnonzero((np.abs(flat) > 1e-4).any(axis=1))
 
 
 def pick(mass: Floats, levels: Floats) -> Ints:

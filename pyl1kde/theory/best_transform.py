@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyl1kde._input.arrays import as_floats
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.inputs import as_floats
 from pyl1kde.theory.density import read_density
 from pyl1kde.theory.difficulty import Difficulty
 from pyl1kde.theory.mesh import Mesh
 from pyl1kde.theory.survey import Survey, survey_mapped, survey_whole
 from pyl1kde.transforms import Asinh, BoxCox, RuppertWand, ShiftedPower, Transform
+from pyl1kde.transforms.families import FAMILIES
 
 _NOISE = 1e-4  # The accuracy of Q: a smaller gain means nothing.
 
@@ -153,14 +154,15 @@ def _searches(family: Any, start: Any, mesh: Mesh) -> list[_Search]:
         if not isinstance(first := family(*values.tolist()), Transform):
             raise TypeError(f"family must return a Transform, such as Custom(...); got {first!r}")
         return [_Search(family, [values.tolist()])]
-    if not isinstance(family, str) or family not in _FAMILIES:
+    named = {name: _SEARCHES[kind] for name, kind in FAMILIES.items() if kind in _SEARCHES}
+    if not isinstance(family, str) or family not in named:
         raise ValueError(
-            f"family must be one of {', '.join(_FAMILIES)}, or a function of parameters that "
+            f"family must be one of {', '.join(named)}, or a function of parameters that "
             f"returns a Transform; got {family!r}"
         )
     if start is not None:
         raise ValueError(f"start is for a family given as a function; got it with {family!r}")
-    return _FAMILIES[family](mesh)
+    return named[family](mesh)
 
 
 def _quartiles(mesh: Mesh) -> Floats:
@@ -211,9 +213,9 @@ def _asinh(mesh: Mesh) -> list[_Search]:
     return [_Search(member, list(product((-4, -2, -1, 1), (-1, 0, 1))))]
 
 
-_FAMILIES = {
-    "box-cox": _box_cox,
-    "shifted-power": _shifted_power,
-    "ruppert-wand": _ruppert_wand,
-    "asinh": _asinh,
+_SEARCHES = {
+    BoxCox: _box_cox,
+    ShiftedPower: _shifted_power,
+    RuppertWand: _ruppert_wand,
+    Asinh: _asinh,
 }

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from pyl1kde._input.arrays import as_floats
 from pyl1kde._typing import WHOLE_LINE, Floats, Function, Interval
-from pyl1kde.inputs import as_floats
 from pyl1kde.transforms import Identity, Transform
 
 SHARES = np.array([1e-4, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 1 - 1e-4])

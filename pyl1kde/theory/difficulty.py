@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._input.scalars import as_positive
 from pyl1kde._typing import Interval
-from pyl1kde.inputs import as_positive
 from pyl1kde.theory.density import read_density
 from pyl1kde.theory.functional import least_error, optimal_bandwidth
 from pyl1kde.theory.sigma_g import sigma_g

@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.transforms.base import Transform
+from pyl1kde.transforms.base import Reflected, Transform
 
 
 def _minus(origin: float) -> str:
@@ -279,3 +279,16 @@ class Arcsine(_TwoSided):
 
     def formula(self) -> str:
         return f"arcsin(2 {_grouped(_minus(self.lower))} / {self._width:.6g} - 1)"
+
+
+#: Each family, by the name that ``fit``, ``best_transform`` and R know it by.
+FAMILIES: dict[str, type[Transform]] = {
+    "box-cox": BoxCox,
+    "shifted-power": ShiftedPower,
+    "ruppert-wand": RuppertWand,
+    "asinh": Asinh,
+    "logit": Logit,
+    "probit": Probit,
+    "arcsine": Arcsine,
+    "reflect": Reflected,
+}

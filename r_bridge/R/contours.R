@@ -1,4 +1,4 @@
-# Plots of joint fits. Python decides what to show, in pyl1kde/joint/view.py.
+# Plots of joint fits. Python decides what to show, in pyl1kde/_report/joint_view.py.
 
 plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE,
                              legend = "topleft", col = NULL, xlab = x$data.name[1],

@@ -4,38 +4,33 @@ fit_groups <- function(x, by, weights, bounds, na.rm, options, origin) {
   groups <- interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
   rows <- complete_rows(as_column(x, "x"), weights, na.rm, groups)
   if (anyNA(rows$groups)) refuse("value_error", "some rows have no group; use na.rm = TRUE")
+  by_group <- function(values) if (!is.null(values)) unname(split(values, rows$groups))
   reply <- ask(
     "fit_groups",
-    x = rows$x, weights = rows$weights, bounds = as_interval(bounds, "bounds"), options = options,
-    codes = as.integer(rows$groups), labels = levels(groups)
+    x = by_group(rows$x), weights = by_group(rows$weights), bounds = as_interval(bounds, "bounds"),
+    options = options, labels = levels(groups), name = origin$name, by = toString(names(by)),
+    dropped = rows$dropped
   )
-  members <- split(seq_along(rows$x), rows$groups)[match(reply$labels, levels(groups))]
-  reply$fits <- Map(function(fit, i) {
-    with_rows(fit, list(x = rows$x[i], weights = rows$weights[i], dropped = 0), origin$name)
-  }, reply$fits, members)
-  reply[c("name", "by", "dropped")] <- list(origin$name, toString(names(by)), rows$dropped)
   new_groups(reply, origin)
 }
 
 new_groups <- function(reply, origin) {
   structure(
-    lapply(reply$fits, new_fit, origin),
+    lapply(reply$members, new_fit, origin),
     names = reply$labels, class = "l1kde_groups", call = origin$call,
     data.name = reply$name, by = reply$by, dropped = reply$dropped,
     failures = structure(as.character(reply$reasons), names = as.character(reply$failed))
   )
 }
 
-groups_state <- function(fits) {
+# The inverse of new_groups().
+group_parts <- function(fits) {
   failures <- attr(fits, "failures")
-  member <- function(key, fit) c(list(key = key), fit$state[c("data", "plan", "curve")])
-  failure <- function(key, reason) list(key = key, reason = reason)
-  c(fits[[1]]$state[c("format", "version")], list(
-    kind = "groups", name = attr(fits, "data.name"), by = attr(fits, "by"),
-    dropped = attr(fits, "dropped"),
-    groups = unname(Map(member, names(fits), fits)),
-    failures = unname(Map(failure, as.character(names(failures)), failures))
-  ))
+  list(
+    members = unname(lapply(fits, state_of)), labels = names(fits), name = attr(fits, "data.name"),
+    by = attr(fits, "by"), dropped = attr(fits, "dropped"), failed = as.character(names(failures)),
+    reasons = failures
+  )
 }
 
 print.l1kde_groups <- function(x, digits = 4, ...) {

@@ -9,14 +9,7 @@ fit_joint <- function(x, weights, bounds, na.rm, options, origin) {
   bounds <- lapply(by_column(bounds, "bounds", names, NULL), function(pair) {
     if (is.null(pair)) c(-Inf, Inf) else as_interval(pair, "bounds")
   })
-  reply <- ask(
-    "fit_joint",
-    x = rows$x, weights = rows$weights, bounds = bounds, options = options, names = names
-  )
-  # The exchange form holds the table row by row.
-  reply$state$data[c("values", "weights", "dropped")] <-
-    list(c(t(rows$x)), as.double(rows$weights), rows$dropped)
-  new_joint(reply, origin)
+  new_joint(fit_rows(rows, bounds, options, names), origin)
 }
 
 column_names <- function(x) {
@@ -39,20 +32,17 @@ by_column <- function(option, name, columns, default) {
 }
 
 new_joint <- function(reply, origin) {
-  data <- reply$state$data
-  named <- function(values) structure(values, names = data$names)
+  named <- function(values) structure(values, names = reply$names)
   structure(class = "l1kde_joint", list(
-    H = structure(reply$H, dimnames = list(data$names, data$names)), bw = named(reply$bw),
-    n = as.integer(reply$nobs), call = origin$call, data.name = data$names,
-    has.na = data$dropped > 0, kernel = reply$kernel,
+    H = structure(reply$H, dimnames = list(reply$names, reply$names)), bw = named(reply$bw),
+    n = as.integer(reply$nobs), call = origin$call, data.name = reply$names,
+    has.na = reply$dropped > 0, kernel = reply$kernel,
     transform = named(lapply(reply$transform, new_map)), degree = reply$degree,
     terms = origin$terms, state = reply$state
   ))
 }
 
 is_joint <- function(fit) inherits(fit, "l1kde_joint")
-
-joint_rows <- function(fit) matrix(fit$state$data$values, ncol = length(fit$bw), byrow = TRUE)
 
 evaluate_joint <- function(fit, method, x, name) {
   if (is.list(x)) {
@@ -71,10 +61,8 @@ l1_marginal <- function(fit, column) {
   if (length(axis) != 1 || is.na(axis)) {
     refuse("value_error", "column must be the name or place of one of ", toString(names))
   }
-  reply <- ask("marginal", state = state_of(fit), axis = axis - 1)
-  rows <- c(list(x = joint_rows(fit)[, axis]), fit$state$data[c("weights", "dropped")])
   origin <- list(call = match.call(), terms = variable_terms(fit$terms, axis))
-  new_fit(with_rows(reply, rows, names[axis]), origin)
+  new_fit(ask("marginal", state = state_of(fit), axis = axis - 1), origin)
 }
 
 print.l1kde_joint <- function(x, digits = 4, ...) {

@@ -78,32 +78,31 @@ fit_columns <- function(x, weights, bounds, na.rm, options, origin) {
   if (is_by_column(options$transform)) check_map(options$transform, "transform")
   rows <- complete_rows(as_column(x, "x"), weights, na.rm)
   bounds <- as_interval(bounds, "bounds")
-  reply <- ask("fit", x = rows$x, weights = rows$weights, bounds = bounds, options = options)
-  new_fit(with_rows(reply, rows, origin$name), origin)
+  new_fit(fit_rows(rows, bounds, options, origin$name), origin)
 }
 
-# Python does not send the data back, since R still has them.
-with_rows <- function(reply, rows, name) {
-  reply$state$data[c("name", "values", "weights", "dropped")] <-
-    list(name, rows$x, as.double(rows$weights), rows$dropped)
-  reply
+fit_rows <- function(rows, bounds, options, names) {
+  ask(
+    "fit",
+    x = rows$x, weights = rows$weights, bounds = bounds, options = options, names = names,
+    dropped = rows$dropped
+  )
 }
 
 new_fit <- function(reply, origin) {
-  data <- reply$state$data
   fit <- list(
     x = reply$x, y = reply$y, bw = reply$bw, n = as.integer(reply$nobs), old.coords = FALSE,
-    call = origin$call, data.name = data$name, has.na = data$dropped > 0,
+    call = origin$call, data.name = reply$names, has.na = reply$dropped > 0,
     kernel = reply$kernel, transform = new_map(reply$transform), degree = reply$degree,
     atoms = list2DF(reply$atoms), terms = origin$terms, state = reply$state
   )
   structure(fit, class = c("l1kde", "density"))
 }
 
-# The exchange form of a fit, which is all that Python needs to rebuild it.
+# All that Python needs to rebuild a fit.
 state_of <- function(fit, name = "fit") {
   check_class(fit, name, c("l1kde", "l1kde_groups", "l1kde_joint"), "a result of l1kde()")
-  if (inherits(fit, "l1kde_groups")) groups_state(fit) else fit$state
+  if (inherits(fit, "l1kde_groups")) group_parts(fit) else fit$state
 }
 
 # The same less the data, for questions that the curve alone can answer.

@@ -1,4 +1,4 @@
-# Plots. Python decides what to show, in pyl1kde/presentation/view.py, and R draws it.
+# Plots. Python decides what to show, in pyl1kde/_report/view.py, and R draws it.
 
 plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...) {
   style <- list(col = col, lty = lty, lwd = lwd)

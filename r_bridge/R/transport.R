@@ -15,7 +15,7 @@ start_python <- function() {
   if (!reticulate::py_available() && reticulate::virtualenv_exists("r-pyl1kde")) {
     reticulate::use_virtualenv("r-pyl1kde", required = FALSE)
   }
-  tryCatch(reticulate::import("pyl1kde.r.entry"), error = function(error) {
+  tryCatch(reticulate::import("pyl1kde.r._serve.entry"), error = function(error) {
     refuse(
       "unavailable_error",
       "the Python side of pyl1kde could not be loaded. In a clone, run ",

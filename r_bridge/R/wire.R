@@ -1,15 +1,16 @@
-# Calls to Python, and the values that cross. pyl1kde/r/wire.py is the other end.
+# Calls to Python, and the values that cross. pyl1kde/r/_serve/wire.py is the other end.
 
-# Run one of the operations in pyl1kde/r/entry.py, and signal its warnings and its error.
+# Run one of the operations in pyl1kde/r/_serve/entry.py, and signal its warnings and its error.
 ask <- function(operation, ...) {
   held <- new.env()
-  arguments <- pack(list(...), "arguments", held)
-  reply <- transport(operation, arguments)
+  arguments <- list(...)
+  packed <- pack(arguments, "arguments", held)
+  reply <- transport(operation, packed)
   for (caught in unique(held$warnings)) warning(caught)
   for (sent in reply$warnings) warning(condition(sent$message, sent$class, "warning"))
   if (!is.null(held$error)) stop(held$error)
   if (!is.null(reply$error)) stop(condition(reply$error$message, reply$error$class, "error"))
-  unpack(reply$value)
+  unpack(reply$value, arguments)
 }
 
 condition <- function(message, class, type) {
@@ -49,10 +50,12 @@ pack_doubles <- function(x) {
   if (length(x) > 1e4 && takes_arrays()) as.array(x) else writeBin(x, raw())
 }
 
-unpack <- function(value) {
+# A reply may point to one of the call's arguments, so that long data are not copied back.
+unpack <- function(value, arguments = NULL) {
   if (is.raw(value)) return(readBin(value, "double", length(value) / 8))
   if (!is.list(value)) return(value)
-  items <- lapply(value, unpack)
+  items <- lapply(value, unpack, arguments)
+  if (!is.null(items[[".argument"]])) return(Reduce(`[[`, items[[".argument"]], arguments))
   if (!is.null(items[[".dim"]])) return(array(items[[".cells"]], items[[".dim"]]))
   # reticulate makes a vector of a list of scalars, and rpy2 does not.
   scalars <- is.null(names(value)) && length(value) &&

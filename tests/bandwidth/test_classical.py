@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from pyl1kde import rules
+from pyl1kde import bandwidths
 from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.classical import RULES, select
 from pyl1kde._select.bandwidth.pairs import PairSums
 from pyl1kde._select.bandwidth.scale import iqr, standard_deviation
-from pyl1kde.rules import BandwidthWarning
+from pyl1kde.bandwidths import BandwidthWarning
 
 R = 1 / (2 * sqrt(pi))
 RNG = np.random.default_rng(0)
@@ -169,7 +169,7 @@ def test_a_million_values_with_an_outlier():
 def test_l1_plug_in_approaches_the_best_bandwidth(separation, expected):
     n = 200_000
     x = np.random.default_rng(0).normal(size=n) + separation * (np.arange(n) % 2)
-    assert rules.bw_l1(x) == pytest.approx(expected * n**-0.2, rel=0.04)
+    assert bandwidths.bw_l1(x) == pytest.approx(expected * n**-0.2, rel=0.04)
 
 
 def test_only_the_l1_rule_depends_on_the_kernel():
@@ -177,7 +177,7 @@ def test_only_the_l1_rule_depends_on_the_kernel():
     for rule in RULES:
         ratio = select(rule, sample, kernel).bandwidth / bandwidth(rule, SKEWED)
         assert ratio == pytest.approx((kernel.roughness / R) ** 0.2 if rule == "l1" else 1)
-    assert rules.bw_l1(SKEWED, kernel="rectangular") == select("l1", sample, kernel).bandwidth
+    assert bandwidths.bw_l1(SKEWED, kernel="rectangular") == select("l1", sample, kernel).bandwidth
 
 
 def test_names_ignore_case():
@@ -188,8 +188,8 @@ def test_names_ignore_case():
 
 def test_zero_interquartile_range():
     x = np.r_[np.full(90, 6.1), np.random.default_rng(0).normal(6, 2, 10)]
-    assert rules.bw_nrd0(x) == pytest.approx(0.9 * x.std(ddof=1) * 100**-0.2)
-    for function in (rules.bw_nrd, rules.bw_sj, rules.bw_hpi, rules.bw_l1):
+    assert bandwidths.bw_nrd0(x) == pytest.approx(0.9 * x.std(ddof=1) * 100**-0.2)
+    for function in (bandwidths.bw_nrd, bandwidths.bw_sj, bandwidths.bw_hpi, bandwidths.bw_l1):
         for weights in (None, np.linspace(1, 2, 100)):
             with pytest.raises(ValueError, match=r"interquartile range.* tied at 6\.1"):
                 function(x, weights=weights)
@@ -198,10 +198,10 @@ def test_zero_interquartile_range():
 @pytest.mark.parametrize(
     ("function", "x", "message"),
     [
-        (rules.bw_ucv, np.repeat(np.arange(10), 50), "lower end"),
-        (rules.bw_bcv, np.arange(10), "upper end"),
-        (rules.bw_sj, np.round(np.repeat(SKEWED, 10)), "about 1 apart, so this draws a comb"),
-        (rules.bw_hns, HARD["outlier"], "rests on the standard deviation"),
+        (bandwidths.bw_ucv, np.repeat(np.arange(10), 50), "lower end"),
+        (bandwidths.bw_bcv, np.arange(10), "upper end"),
+        (bandwidths.bw_sj, np.round(np.repeat(SKEWED, 10)), "about 1 apart, so this draws a comb"),
+        (bandwidths.bw_hns, HARD["outlier"], "rests on the standard deviation"),
     ],
 )
 def test_doubts_become_warnings_at_the_caller(function, x, message):
@@ -223,4 +223,4 @@ def test_doubts_become_warnings_at_the_caller(function, x, message):
 )
 def test_bad_input(x, options, message):
     with pytest.raises(ValueError, match=message):
-        rules.bw_sj(x, **options)
+        bandwidths.bw_sj(x, **options)

@@ -99,8 +99,8 @@ def test_quasi_monte_carlo_reports_its_error():
 
 def test_the_papers_rule_takes_the_least_distance():
     selection = L1KDE(correlated(200)).fit(bw=MinimumDistance()).selection
-    assert (selection.matrix == selection.candidates[selection.distances.argmin()]).all()
-    assert 0.1 < np.sqrt(selection.matrix[0, 0]) < 1.2
+    assert (selection.bandwidth == selection.candidates[selection.distances.argmin()]).all()
+    assert 0.1 < np.sqrt(selection.bandwidth[0, 0]) < 1.2
 
 
 def test_a_far_outlier_leaves_the_bulk_alone():

@@ -9,8 +9,9 @@ import pytest
 from matplotlib.figure import Figure
 
 from pyl1kde import L1KDE
-from pyl1kde.r import cross_validate, cross_validation
-from pyl1kde.r.references import SELECTORS
+from pyl1kde.r import cross_validate
+from pyl1kde.r._check import line as check
+from pyl1kde.r._check.references import SELECTORS
 
 IN_R = list(SELECTORS)
 
@@ -91,9 +92,9 @@ def test_rules_never_see_the_half_that_scores_them(monkeypatch):
         assert bandwidths[0] == L1KDE(train).fit(bw="nrd0").bw
         return bandwidths
 
-    monkeypatch.setattr(cross_validation, "yatracos_distances", spy)
+    monkeypatch.setattr(check, "yatracos_distances", spy)
     rng = np.random.default_rng(0)
-    cross_validation._held_out(np.sort(rng.normal(size=100)), 0.0, rng)
+    check._held_out(np.sort(rng.normal(size=100)), 0.0, rng)
     assert len({tuple(train) for train in seen}) == 4
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pyl1kde
-from pyl1kde.r import entry, wire
+from pyl1kde.r._serve import entry, wire
 
 X = np.random.default_rng(0).lognormal(size=50_000)
 OPTIONS = {"bw": "yatracos", "kernel": None, "transform": "auto", "degree": "auto", "rng": 0.0}
@@ -20,7 +20,9 @@ def ask(operation, **arguments):
 
 
 def fit(x, operation="fit", weights=None, **more):
-    return ask(operation, x=x, weights=weights, bounds=(-np.inf, np.inf), options=OPTIONS, **more)
+    more |= {"names": "x"} if operation == "fit" else {"name": "x", "by": "g"}
+    bounds = (-np.inf, np.inf)
+    return ask(operation, x=x, weights=weights, bounds=bounds, options=OPTIONS, dropped=0, **more)
 
 
 def leaves(value):
@@ -41,14 +43,14 @@ def test_a_matrix_travels_by_columns():
 @pytest.mark.parametrize(
     "more",
     [
-        {},
-        {"weights": 1 + np.arange(len(X)) % 3},
-        {"operation": "fit_groups", "codes": 1 + np.arange(len(X)) % 2, "labels": ["a", "b"]},
+        {"x": X},
+        {"x": X, "weights": 1 + np.arange(len(X)) % 3},
+        {"operation": "fit_groups", "x": [X[::2], X[1::2]], "labels": ["a", "b"]},
     ],
     ids=["plain", "weighted", "grouped"],
 )
 def test_a_reply_holds_only_portable_types_and_none_of_the_data(more):
-    sent = list(leaves(fit(X, **more)["value"]))
+    sent = list(leaves(fit(**more)["value"]))
     assert {type(leaf) for leaf in sent} <= {bytearray, float, str, bool, type(None)}
     assert len(sent) < 300
     arrays = [np.frombuffer(leaf) for leaf in sent if isinstance(leaf, bytearray)]
@@ -67,14 +69,13 @@ def test_errors_and_warnings_are_returned_in_the_words_of_r():
     assert error["class"] == "pyl1kde_value_error"
     assert re.fullmatch(r"x has 1 missing .* na\.rm = TRUE.*", error["message"])
 
-    codes = np.r_[1, np.full(99, 2)]
-    (warning,) = fit(X[:100], "fit_groups", codes=codes, labels=["None", "b"])["warnings"]
+    (warning,) = fit([X[:1], X[1:100]], "fit_groups", labels=["None", "b"])["warnings"]
     assert warning["class"] == "pyl1kde_group_warning"
     assert warning["message"].startswith("group 'None' was not fitted: x needs")
 
 
 def test_the_entry_point_imports_neither_rpy2_nor_matplotlib():
-    code = "import sys, pyl1kde.r.entry; print({'rpy2', 'matplotlib'} & set(sys.modules))"
+    code = "import sys, pyl1kde.r._serve.entry; print({'rpy2', 'matplotlib'} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.strip() == "set()", done.stderr
 

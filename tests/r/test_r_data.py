@@ -5,12 +5,12 @@ import pytest
 from scipy.signal import find_peaks
 
 from pyl1kde import L1KDE
-from pyl1kde.r.references import SELECTORS
+from pyl1kde.r._check.references import SELECTORS
 
 DATA = ["datasets::precip", "datasets::rivers", "datasets::islands", "MASS::galaxies"]
 
 
-@pytest.mark.filterwarnings("ignore::pyl1kde.rules.BandwidthWarning")
+@pytest.mark.filterwarnings("ignore::pyl1kde.BandwidthWarning")
 @pytest.mark.parametrize("name", DATA)
 def test_rules_match_converged_r(name, r_data, live_r):
     x = r_data(name)
@@ -53,7 +53,7 @@ def test_the_default_suits_real_data(name, r_data):
     res, levels = L1KDE(x).fit(), np.array([0.25, 0.5, 0.75])
     error = 2 * np.sqrt(levels * (1 - levels) / len(x))
     low, high = np.quantile(x, [levels - error, levels + error])
-    half_step = res.plan.habits.step / 2
+    half_step = res._fit.plan.habits.step / 2
     assert (low - half_step <= res.ppf(levels)).all()
     assert (res.ppf(levels) <= high + half_step).all()
     assert res.cdf(0) < 0.02

@@ -27,7 +27,7 @@ def test_without_rpy2_one_message_says_what_to_install():
 def test_without_ks_one_message_says_what_to_install(live_r):
     # R has no public way to drop its own library from the search path.
     hide = """'function() { assign(".lib.loc", tempdir(), environment(.libPaths)); 0 }'"""
-    done = run(f"from pyl1kde.r import session; session.call({hide}); session.versions()")
+    done = run(f"from pyl1kde.r._check import session; session.call({hide}); session.versions()")
     assert "could not load the package ks" in done.stderr
     assert 'install.packages("ks")' in done.stderr
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 from statsmodels.datasets import engel, nile
 
-from pyl1kde.r import session
-from pyl1kde.r.references import CURVES, SELECTORS
+from pyl1kde.r._check import session
+from pyl1kde.r._check.references import CURVES, SELECTORS
 
 
 def samples():

@@ -7,28 +7,28 @@ import numpy as np
 import pytest
 
 import pyl1kde
-from pyl1kde import rules
+from pyl1kde import bandwidths
 
 STORED = json.loads(Path(__file__).with_name("r_values.json").read_text(encoding="utf-8"))
 SAMPLES = [name for name in STORED if name != "versions"]
 
 SELECTORS = {
-    "nrd0": (rules.bw_nrd0, 1e-12),
-    "nrd": (rules.bw_nrd, 1e-12),
-    "hns": (rules.bw_hns, 1e-12),
-    "ucv": (rules.bw_ucv, 1e-4),
-    "bcv": (rules.bw_bcv, 1e-4),
-    "SJ-ste": (rules.bw_sj, 2e-5),
-    "SJ-dpi": (lambda x: rules.bw_sj(x, method="dpi"), 2e-5),
-    "hpi": (rules.bw_hpi, 1e-6),
-    "hscv": (rules.bw_hscv, 1e-3),
+    "nrd0": (bandwidths.bw_nrd0, 1e-12),
+    "nrd": (bandwidths.bw_nrd, 1e-12),
+    "hns": (bandwidths.bw_hns, 1e-12),
+    "ucv": (bandwidths.bw_ucv, 1e-4),
+    "bcv": (bandwidths.bw_bcv, 1e-4),
+    "SJ-ste": (bandwidths.bw_sj, 2e-5),
+    "SJ-dpi": (lambda x: bandwidths.bw_sj(x, method="dpi"), 2e-5),
+    "hpi": (bandwidths.bw_hpi, 1e-6),
+    "hscv": (bandwidths.bw_hscv, 1e-3),
 }
 
 KERNELS = "gaussian epanechnikov rectangular triangular biweight cosine optcosine"
 CURVES = ["ks::kde gaussian", *(f"density {kernel}" for kernel in KERNELS.split())]
 
 
-@pytest.mark.filterwarnings("ignore::pyl1kde.rules.BandwidthWarning")
+@pytest.mark.filterwarnings("ignore::pyl1kde.BandwidthWarning")
 @pytest.mark.parametrize("rule", SELECTORS)
 @pytest.mark.parametrize("name", SAMPLES)
 def test_bandwidth(name, rule):

@@ -13,7 +13,7 @@ from scipy import stats
 
 import pyl1kde
 from pyl1kde import L1KDE, L1KDEResults, MinimumDistance
-from pyl1kde.progress import progress
+from pyl1kde._infer.progress import progress
 from validation.report import Bar, show
 from validation.speed.timing import race
 

@@ -12,8 +12,8 @@ from KDEpy import FFTKDE
 from statsmodels.nonparametric.kde import KDEUnivariate
 
 from pyl1kde import L1KDE
+from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
-from pyl1kde.progress import progress
 from validation.report import Bar, show
 from validation.speed.timing import KINDS, PeerFailedError, peak_megabytes, race
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE
+from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
-from pyl1kde.progress import progress
 from validation.joint import PLANE, in_r
 from validation.joint_densities import TUNED, JointDensity
 from validation.report import Bar, show

@@ -1,6 +1,5 @@
 """The joint transformation estimate: a density on the mapped scale, read on the data's scale."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,14 +7,11 @@ import numpy as np
 
 from pyl1kde._estimate.joint.folded import Folded
 from pyl1kde._estimate.joint.quasi_random import quasi_uniforms
+from pyl1kde._sample.cloud import forward
 from pyl1kde._typing import Floats
 from pyl1kde.transforms import Transform
 
 _LEVEL_DRAWS = 2**14
-
-
-def forward(transforms: Sequence[Transform], points: Floats) -> Floats:
-    return np.array([each.forward(row) for each, row in zip(transforms, points, strict=True)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +42,12 @@ class JointEstimate:
         values = np.where(np.isnan(points).any(axis=0), np.nan, -np.inf)
         values[index] = np.where(logs > -np.inf, logs + slopes, -np.inf)
         return values
+
+    # There are no atoms, so a row's likelihood is the density.
+    log_likelihoods = logpdf
+
+    def pdf(self, points: Floats) -> Floats:
+        return np.exp(self.logpdf(points))
 
     @property
     def uniforms(self) -> int:

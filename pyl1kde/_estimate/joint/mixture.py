@@ -19,7 +19,7 @@ from pyl1kde._typing import Floats, Ints, Mask
 WIDEST = 256
 
 _PAIRS = 2**18
-# By roughness: a term is left out if another is sure to exceed it by this much in logarithm.
+# A term is left out if another's logarithm is surely larger by this; keyed by `Mixture.rough`.
 _DEPTH = {False: 32, True: 6}
 _LEAST_LOG, _FAINT = {np.float32: -40, np.float64: -300}, -260
 # Single precision holds three decimals of a squared distance up to this.
@@ -39,7 +39,7 @@ class Mixture:
     covariances : ndarray
         A matrix per component.
     rough : bool
-        Whether three digits will do, and none far from the components.
+        Whether three digits will do, with no accuracy far from the components.
     """
 
     frame: Frame

@@ -1,5 +1,6 @@
 """From points and a bandwidth matrix to a density."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +11,14 @@ from pyl1kde._estimate.joint.kernels import JointKernel, is_gaussian
 from pyl1kde._estimate.joint.local import local_fits
 from pyl1kde._estimate.joint.matrices import Frame
 from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._estimate.mapped import mapped_smoother
 from pyl1kde._sample.cloud import Cloud, merge
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.transforms import Transform
 
 # Up to this many points, a plain estimate is the exact sum.
 _EXACT = 2000
-# By roughness: the side, in bandwidths, of the cells in which a larger sample is merged.
+# A larger sample is merged in cells of this side, in bandwidths; keyed by `Smoother.rough`.
 _MERGED = {False: 0.45, True: 1.5}
 
 
@@ -39,6 +42,15 @@ class Smoother:
     degree: int
     edges: Floats
     rough: bool = False
+
+    @classmethod
+    def mapped(
+        cls, maps: Sequence[Transform], bounds: Sequence[Interval], kernel: JointKernel, degree: int
+    ) -> "Smoother":
+        """The smoother on the mapped scale, which ends where the maps or the bounds do."""
+        columns = zip(maps, bounds, strict=True)
+        edges = [mapped_smoother(*column, kernel.base, degree).edges for column in columns]
+        return cls(kernel, degree, np.transpose(edges))
 
     def unbounded(self) -> "Smoother":
         return replace(self, edges=no_edges(self.edges.shape[1]))

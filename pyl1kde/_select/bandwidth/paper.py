@@ -9,13 +9,13 @@ from typing import Literal
 import numpy as np
 
 from pyl1kde._estimate.kernels import Kernel, get_kernel
+from pyl1kde._input.scalars import as_positive
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.cells import line_distances
 from pyl1kde._select.bandwidth.criterion import MAX_CANDIDATES
 from pyl1kde._select.bandwidth.pairwise import median_distance
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats
-from pyl1kde.inputs import as_positive
 
 # Distances this close are equal but for the round-off of sums in single precision.
 _TIE = 2e-5

@@ -11,7 +11,7 @@ from pyl1kde._estimate.joint.kernels import is_gaussian
 from pyl1kde._estimate.joint.matrices import at_least, geometric_mean
 from pyl1kde._estimate.joint.smoother import Smoother
 from pyl1kde._sample.cloud import Cloud
-from pyl1kde._select.joint.selection import CELLS, NODES, MatrixSelection
+from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.shapes import Shapes
 from pyl1kde._select.joint.tournament import distances_on_cells, distances_on_nodes
 from pyl1kde._typing import Floats, Mask
@@ -46,7 +46,7 @@ _LADDERS = {
     0: _Ladder(0.5, 2 ** (1 / 3), 7, 2, 1.0, 4000),
     2: _Ladder(0.8, 2 ** (1 / 2), 5, 1, 0.8, 10_000),
 }
-# Times the root of the sample size: the most rows to use with cells.
+# With cells, at most this many rows times the square root of the sample size are used.
 _ROWS_ON_CELLS = 50
 _MOST_ROUNDS = 12
 # Distances that differ by this many standard errors are near-ties.
@@ -98,16 +98,15 @@ def select(
 
     entries = dict(sorted(entries.items()))
     matrices, distances, errors = map(np.array, zip(*entries.values(), strict=True))
-    # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
+    # Near its minimum the criterion is flat and noisy, so a mean of the near-ties is steadier.
     votes = np.exp((distances.min() - distances) / (_NEAR_TIE * noise))
     return MatrixSelection(
-        matrix=at_least(geometric_mean(matrices, votes), least),
+        bandwidth=at_least(geometric_mean(matrices, votes), least),
         method=f"Yatracos' rule, averaged over {len(halves)} half-samples",
         candidates=matrices,
         shapes=tuple(name for name, _ in entries),
         distances=distances,
         noise=noise,
-        integration=CELLS if on_cells else NODES,
         error=float(errors[distances.argmin()]),
         notes=("The criterion still falls at the last bandwidth that was tried.",) if keys else (),
     )

@@ -8,15 +8,14 @@ from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._select.bandwidth.pairwise import median_distance
 from pyl1kde._select.bandwidth.paper import MinimumDistance, doubts
+from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.distances import matrix_distances
-from pyl1kde._select.joint.selection import CELLS, NODES, MatrixSelection
-from pyl1kde._typing import Ints
 
 
 def select(
     rule: MinimumDistance, cloud: Cloud, kernel: JointKernel, rng: np.random.Generator
-) -> tuple[MatrixSelection, Ints]:
-    """Choose one factor on each column's median pairwise distance; give the rows to leave out."""
+) -> MatrixSelection:
+    """Choose one factor on each column's median pairwise distance."""
     n = len(cloud)
     m, grid = rule.holdout_size(n), rule.grid(n)
     held = rng.permutation(n) < m
@@ -32,15 +31,14 @@ def select(
     candidates = grid[:, None, None] ** 2 * np.diag(scales**2)
     distances, errors = matrix_distances(train, holdout, candidates, kernel)
     best, weighted = rule.winner(distances), bool(np.ptp(cloud.mass))
-    selection = MatrixSelection(
-        matrix=candidates[best],
+    return MatrixSelection(
+        bandwidth=candidates[best],
         method=f"Devroye-Lugosi, {m} held out",
         candidates=candidates,
         shapes=("scaled",) * len(grid),
         distances=distances,
         noise=0.5 / sqrt(holdout.size),
-        integration=CELLS if np.isnan(errors[best]) else NODES,
         error=float(errors[best]),
         notes=tuple(doubts(kernel.base, weighted, medians.min(), best, len(grid))),
+        held_out=np.flatnonzero(held & (not rule.refit)),
     )
-    return selection, np.flatnonzero(held & (not rule.refit))

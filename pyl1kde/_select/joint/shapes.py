@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyl1kde._estimate.joint.matrices import frame_of, spectral
-from pyl1kde._sample.cloud import Cloud
+from pyl1kde._sample.cloud import Cloud, pick
 from pyl1kde._typing import Floats
 
 _PAIRS = 12_000
@@ -33,7 +33,7 @@ class Shapes:
 
     @classmethod
     def of(cls, cloud: Cloud, rng: np.random.Generator) -> "Shapes":
-        rows = cloud.pick(np.sort(rng.random(_PAIRS)))
+        rows = pick(cloud.mass, np.sort(rng.random(_PAIRS)))
         others = rng.permutation(rows)
         differences = cloud.points.take(rows, axis=1) - cloud.points.take(others, axis=1)
         differences = differences.compress(rows != others, axis=1) / np.sqrt(2)

@@ -1,0 +1,53 @@
+"""The map of each column of a joint fit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyl1kde._fit.fitting import Options, choose_map
+from pyl1kde._sample.columns import Ties
+from pyl1kde._sample.reading import Recording
+from pyl1kde._typing import WHOLE_LINE
+from pyl1kde.transforms import Extended, Identity, Reflected, ShiftedPower, Transform
+
+# Under these powers a density that jumps at its edge rises from 0 without a corner.
+_POWERS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4)
+
+
+def settle_map(data: Recording, ties: Ties, options: Options) -> Transform:
+    """Check a given map, or choose the one that the column would get alone, with open edges.
+
+    Reflection at an edge is biased under a tilted kernel, and where the density piles up in a
+    corner. So a map stretches the edge instead, and goes on along its tangent beyond the data.
+    """
+
+    def alone(transform: Transform | str) -> Transform:
+        return choose_map(data, replace(options, transform=transform), WHOLE_LINE)[0]
+
+    if options.transform == "auto" and ties.discrete:
+        return Identity()
+    transform = alone(options.transform)
+    if not (isinstance(options.transform, str) and isinstance(transform, Reflected)):
+        return transform
+    lower, upper = np.isfinite([transform.lower, transform.upper])
+    return alone("probit") if lower and upper else _opened(data, 1 if lower else -1)
+
+
+def _opened(data: Recording, direction: int) -> Transform:
+    """The power of the distance from just beyond one end that makes the sample most symmetric."""
+    sample = data.draws
+    inward = sample.values[::direction]
+    end = float(inward[0])
+    levels = np.array([0.005, 0.03, 0.5, 0.97])
+    near, *bulk = sample.quantile(levels if direction > 0 else 1 - levels)
+    gap = max(
+        abs(near - end), abs(inward[3] - end), data.resolution.near(end), 4 * abs(np.spacing(end))
+    )
+    origin = end - direction * float(gap)
+
+    def skew(transform: Transform) -> float:
+        low, middle, high = transform.forward(np.array(bulk))
+        return float(abs((high + low - 2 * middle) / (high - low)))
+
+    base = min((ShiftedPower(origin, power, bulk[1] - origin) for power in _POWERS), key=skew)
+    return Extended(base, lower=end) if direction > 0 else Extended(base, upper=end)

@@ -1,0 +1,137 @@
+"""Checks of what users pass to ``fit``. Past this module, no option is a name to be compared."""
+
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from pyl1kde._estimate.joint.kernels import JointKernel, get_joint_kernel
+from pyl1kde._estimate.kernels import Kernel, get_kernel
+from pyl1kde._fit.fitting import Options
+from pyl1kde._input.arrays import as_floats, as_matrix
+from pyl1kde._input.rows import by_column
+from pyl1kde._input.scalars import as_positive
+from pyl1kde._sample.data import Data
+from pyl1kde._sample.reading import AtomRule
+from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.tally import find
+from pyl1kde._select.bandwidth.classical import RULES
+from pyl1kde._select.bandwidth.paper import MinimumDistance
+from pyl1kde._select.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
+from pyl1kde._typing import Interval
+from pyl1kde.transforms import BoxCox, Identity, Reflected, Transform
+from pyl1kde.transforms.families import FAMILIES
+
+
+def read_options(
+    bounds: Interval, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
+) -> Options:
+    """The options for one variable, with what "auto" means settled for each."""
+    selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
+    options = _settled(selector, base, _read_transform(transform), degree, adjust, bounds)
+    return replace(options, atoms=_read_atoms(atoms, selector.automatic))
+
+
+def read_joint_options(
+    data: Data, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any
+) -> tuple[JointKernel, list[Options]]:
+    """The kernel and each column's options. "auto" means for each what it does for one alone."""
+    d = len(data.names)
+    selector, joint = _read_bw(bw, d), get_joint_kernel(_kernel_name(kernel, bw), d)
+    maps = list(map(_read_transform, by_column(transform, data.names, "transform", "auto")))
+    if any(each == "reflect" or (isinstance(each, Reflected) and any(each.fades)) for each in maps):
+        raise ValueError(
+            "transform cannot give a joint fit a soft edge; declare the edge in bounds, "
+            'or use "auto"'
+        )
+    columns = [
+        _settled(selector, joint.base, each, degree, adjust, bounds)
+        for each, bounds in zip(maps, data.bounds, strict=True)
+    ]
+    degrees = max((column.degrees for column in columns), key=len)
+    return joint, [replace(column, degrees=degrees) for column in columns]
+
+
+def _settled(
+    selector: Selector,
+    kernel: Kernel,
+    transform: Transform | str,
+    degree: Any,
+    adjust: Any,
+    bounds: Interval,
+) -> Options:
+    if transform == "auto" and not selector.automatic:
+        transform = Identity()
+    degrees = _read_degree(degree, transform == "auto", kernel)
+    if degrees != (0,) and isinstance(selector, Paper):
+        raise ValueError(
+            "degree must be 0 with bw=MinimumDistance(...), a rule for plain estimates"
+        )
+    return Options(selector, kernel, transform, degrees, as_positive(adjust, "adjust"), (), bounds)
+
+
+def check_atoms(atoms: tuple[float, ...], sample: Sample) -> None:
+    """Refuse named atoms that are not values of the data."""
+    values, named = sample.values, np.array(atoms)
+    if len(absent := named[find(named, values, values[-1] - values[0]) < 0]):
+        raise ValueError(f"atoms must be values of the data, and {absent.item(0)!r} is not")
+
+
+def _kernel_name(kernel: str | None, bw: object) -> str:
+    default = bw.kernel if isinstance(bw, MinimumDistance) else "gaussian"
+    return default if kernel is None else kernel
+
+
+def _read_bw(bw: Any, dimension: int) -> Selector:
+    read = as_positive if dimension == 1 else partial(as_matrix, dimension=dimension)
+    if isinstance(bw, MinimumDistance):
+        return Paper(bw)
+    if callable(bw):
+        return UsersOwn(lambda x: read(bw(x), "the value that bw returns"))
+    if not isinstance(bw, str):
+        return Given(read(bw, "bw"))
+    rules = RULES if dimension == 1 else ["hns"]
+    named = {"yatracos": Yatracos()} | {name: Classical(name) for name in rules}
+    for name, selector in named.items():
+        if name.lower() == bw.lower():
+            return selector
+    given = "a positive number" if dimension == 1 else "a number or matrix for several variables"
+    raise ValueError(f"bw must be {given}, or one of {', '.join(named)}; got {bw!r}")
+
+
+def _read_transform(transform: Any) -> Transform | str:
+    if transform is None:
+        return Identity()
+    if isinstance(transform, Transform):
+        return transform
+    if isinstance(transform, str) and transform in ("auto", "log", *FAMILIES):
+        return BoxCox(0) if transform == "log" else transform
+    raise (ValueError if isinstance(transform, str) else TypeError)(
+        f"transform must be None, a map from pyl1kde.transforms, or one of auto, log, "
+        f"{', '.join(FAMILIES)}; got {transform!r}"
+    )
+
+
+def _read_degree(degree: Any, is_free: bool, kernel: Kernel) -> tuple[int, ...]:
+    if isinstance(degree, str) and degree == "auto":
+        return (0, 2) if is_free and not kernel.compact else (0,)
+    if isinstance(degree, bool) or not isinstance(degree, Integral) or int(degree) not in (0, 2):
+        raise ValueError(f'degree must be "auto", 0 or 2; got {degree!r}')
+    if degree and kernel.compact:
+        raise ValueError(f'degree=2 needs kernel="gaussian"; got kernel={kernel.name!r}')
+    return (int(degree),)
+
+
+def _read_atoms(atoms: Any, is_free: bool) -> AtomRule | None:
+    if atoms is None:
+        return () if is_free else None
+    if not isinstance(atoms, str):
+        values = list(atoms) if np.iterable(atoms) else [atoms]
+        return tuple(as_floats(values, "atoms").ravel().tolist())
+    if atoms == "all":
+        return "all"
+    if atoms != "auto":
+        raise ValueError(f'atoms must be "auto", "all", None or a list of values; got {atoms!r}')
+    return "auto" if is_free else None

@@ -1,0 +1,108 @@
+"""Formulas: ``"~ x"`` names a variable, and ``"x ~ group"`` also splits it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import formulaic
+import numpy as np
+import pandas as pd
+from formulaic.parser.types import Term
+
+from pyl1kde._input.frames import as_pandas
+from pyl1kde._input.rows import as_weights, check_index
+from pyl1kde._input.terms import Expression, Terms, names_in
+from pyl1kde._typing import Floats
+
+
+class Selected(NamedTuple):
+    """What a formula selects. `groups` is None for a one-sided formula."""
+
+    terms: Terms
+    endog: pd.DataFrame
+    groups: pd.DataFrame | None
+    weights: Floats | None
+
+
+def evaluate(
+    formula: str, data: Any, subset: Any, weights: Any, context: Mapping[str, Any]
+) -> Selected:
+    """Read the formula's columns and the weights from the rows in `subset`."""
+    if not isinstance(formula, str):
+        raise TypeError(f'formula must be text such as "~ income"; got {formula!r}')
+    data = as_pandas(data, "data")
+    if not isinstance(data, pd.DataFrame | Mapping):
+        raise TypeError(f"data must be a DataFrame or a dict of columns; got {type(data).__name__}")
+    frame = pd.DataFrame(data)
+    variables, by = _parse(formula)
+    frame = frame.assign(**_callers_columns(variables | by, frame, context))
+    weights = _weights(weights, frame)
+    if subset is not None:
+        places = pd.Series(np.arange(len(frame)), frame.index)
+        rows = places.loc[as_pandas(subset, "subset")].to_numpy()
+        frame, weights = frame.iloc[rows], None if weights is None else weights[rows]
+    terms = _learn(variables, frame, context)
+    groups = _learn(by, frame, context).evaluate(frame) if by else None
+    return Selected(terms, terms.evaluate(frame), groups, weights)
+
+
+def _parse(formula: str) -> tuple[dict[str, bool], dict[str, bool]]:
+    """The text of each variable and of each grouping term, and whether it is code."""
+    try:
+        parsed = formulaic.Formula(formula)
+    except (formulaic.errors.FormulaicError, SyntaxError) as error:
+        raise ValueError(f"formula {formula!r} cannot be parsed: {error}") from None
+    variables, by = map(_side, (parsed.lhs, parsed.rhs) if hasattr(parsed, "lhs") else (parsed, []))
+    if not variables:
+        raise ValueError(f'formula must name a variable, as in "~ income"; got {formula!r}')
+    return variables, by
+
+
+def _side(terms: Any) -> dict[str, bool]:
+    side = {}
+    for term in terms:
+        if not isinstance(term, Term):
+            raise ValueError('formula cannot hold |; join terms with +, as in "x ~ g + k"')
+        if len(term.factors) > 1:
+            raise ValueError(f"formula cannot hold the interaction {term}; join terms with +")
+        (factor,) = term.factors
+        # Groups are categories whatever their type, so a bare C() adds nothing.
+        if bare := re.fullmatch(r"C\((\w+)\)", factor.expr):
+            side[bare[1]] = False
+        elif factor.expr != "1":
+            side[factor.expr] = factor.eval_method.value == "python"
+    return side
+
+
+def _callers_columns(
+    terms: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The caller's arrays that the terms name and that have a value for each row."""
+    names = {name for text, code in terms.items() for name in (names_in(text) if code else [text])}
+    columns = {
+        name: context[name]
+        for name in names - set(frame)
+        if getattr(context.get(name), "shape", None) == (len(frame),)
+    }
+    for name, column in columns.items():
+        check_index(column, frame, name)
+    return columns
+
+
+def _learn(side: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any]) -> Terms:
+    expressions: dict[str, Expression | None] = {}
+    for text, is_code in side.items():
+        if not is_code and text not in frame.columns:
+            raise ValueError(f"formula names {text!r}, but the columns are {list(frame.columns)}")
+        expressions[text] = (
+            None if text in frame.columns else Expression.learn(text, frame, context)
+        )
+    return Terms(expressions)
+
+
+def _weights(weights: Any, frame: pd.DataFrame) -> Floats | None:
+    if isinstance(weights, str):
+        if weights not in frame.columns:
+            raise ValueError(f"weights must name one of {list(frame.columns)}; got {weights!r}")
+        weights = frame[weights]
+    return as_weights(weights, frame, len(frame))

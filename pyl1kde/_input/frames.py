@@ -1,0 +1,74 @@
+"""Which library a container is from, and the frames of Polars, Arrow and others as pandas."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from numbers import Number
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def is_pandas(data: object) -> bool:
+    """Whether `data` is a Series or a DataFrame. Asking does not import pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.Series | pandas.DataFrame)
+
+
+def is_frame(data: Any) -> bool:
+    """Whether `data` is a pandas DataFrame."""
+    return is_pandas(data) and data.ndim == 2
+
+
+def as_pandas(data: Any, name: str) -> Any:
+    """Another library's frame or column as pandas, with its names. Anything else is unchanged."""
+    if isinstance(data, np.ndarray | Number | Sequence | Mapping) or is_pandas(data):
+        return data
+    import narwhals as nw
+    import pandas as pd
+
+    def column(series: nw.Series[Any]) -> pd.Series:
+        # narwhals' own to_pandas would need pyarrow.
+        values: Any = series.to_numpy()
+        if isinstance(series.dtype, nw.Enum):
+            values = pd.Categorical(values, series.dtype.categories)
+        elif series.dtype == nw.Categorical:
+            values = pd.Categorical(series.to_list())
+        return pd.Series(values, name=series.name or None)
+
+    found = nw.from_native(data, pass_through=True, allow_series=True)
+    if isinstance(found, nw.LazyFrame):
+        raise TypeError(f"{name} is a lazy frame; read it first, with .collect() or .compute()")
+    if isinstance(found, nw.DataFrame):
+        return pd.DataFrame({key: column(found[key]) for key in found.columns})
+    return column(found) if isinstance(found, nw.Series) else data
+
+
+def row_labels(data: Any) -> "pd.Index | None":
+    return data.index if is_pandas(data) else None
+
+
+def labelled(values: Floats, index: Any, name: object = None) -> "Floats | pd.Series":
+    """The values as a Series, unless there is no index."""
+    if index is None:
+        return values
+    import pandas as pd
+
+    return pd.Series(values, index=index, name=name)
+
+
+def frame(rows: Any, columns: Sequence[str], index: Any = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, index, list(columns))
+
+
+def absent_columns(name: str, wanted: Sequence[str], data: Any) -> ValueError:
+    return ValueError(
+        f"{name} must have the columns {list(wanted)}; got {list(data.columns)}. Or pass the "
+        "values themselves, as a fit that was loaded without its formula needs"
+    )

@@ -1,0 +1,1 @@
+"""Summaries and plots, from records. Results import them on demand, since they load slowly."""

@@ -1,0 +1,68 @@
+"""Drawing on Matplotlib axes that may be shared, in use, or rescaled afterwards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+from pyl1kde._infer.records import Fit
+from pyl1kde._report.view import axis_label, view
+
+
+def literal(text: object) -> str:
+    """Keep Matplotlib from reading a name as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def new_axes(ax: Axes | None) -> Axes:
+    return plt.subplots(layout="constrained")[1] if ax is None else ax
+
+
+@contextmanager
+def outside_autoscaling(ax: Axes) -> Iterator[None]:
+    """What is drawn here does not move the limits, however far its tails run."""
+    before = ax.dataLim.frozen()
+    yield
+    ax.dataLim = before
+
+
+def make_room(ax: Axes, side: Literal["x", "y"], values: Sequence[float]) -> None:
+    """Ask the autoscaling for room, which leaves limits that the user has set alone."""
+    ax.update_datalim([(value, value) for value in values], side == "x", side == "y")
+    ax.autoscale_view()
+
+
+def extent(fits: Sequence[Fit], scale: str) -> list[float]:
+    """The ends of the view, and a positive lower end in case the user then makes the axis log."""
+    low, high = view(*fits, log=scale == "log")
+    positive = [fit for fit in fits if fit.at(fit.distribution.sf, 0.0) > 0.5]
+    return [low, high, view(*positive, log=True)[0]] if low <= 0 and positive else [low, high]
+
+
+def label(ax: Axes, side: Literal["x", "y"], name: str, fits: Callable[[], list[Fit]]) -> None:
+    """Label an axis that has no label, and keep its note of hidden mass true as the limits move."""
+    axis, written = ax.xaxis if side == "x" else ax.yaxis, ""
+
+    def update(ax: Axes) -> None:
+        nonlocal written
+        if axis.get_label_text() == written and (drawn := fits()):
+            low, high = axis.get_view_interval()
+            written = literal(axis_label(drawn, name, (low, high)))
+            axis.set_label_text(written)
+
+    update(ax)
+    ax.callbacks.connect(f"{side}lim_changed", update)
+
+
+def twin(ax: Axes, ylabel: str) -> Axes:
+    """The second vertical axis of `ax`, which is made only once."""
+    siblings: list[Axes] = ax.get_shared_x_axes().get_siblings(ax)
+    for other in siblings:
+        if other.get_label() == ylabel and other.bbox.bounds == ax.bbox.bounds:
+            return other
+    current, other = ax.figure.gca(), ax.twinx()
+    ax.figure.sca(current)
+    other.set(label=ylabel, ylabel=ylabel)
+    return other

@@ -1,0 +1,125 @@
+"""The notes under a summary: any reason for doubt, then what else the reader should know."""
+
+from collections.abc import Iterator, Sequence
+from math import isfinite
+
+import numpy as np
+
+from pyl1kde._infer.records import Fit, GroupedFit, JointFit
+from pyl1kde._report.wording import group_name, number
+from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
+from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
+from pyl1kde.transforms import Identity, Reflected
+
+MOST_LISTED = 8
+
+
+def on_one(fit: Fit) -> Iterator[str]:
+    plan = fit.plan
+    yield from _doubts(fit)
+    if len(fit.distribution.atoms) > MOST_LISTED:
+        yield f"The table shows the {MOST_LISTED} largest atoms."
+    if plan.habits and plan.habits.repeated:
+        yield (
+            "Values repeat more than rounding explains, as in a panel or a resample. The choices "
+            f"count the rows as about {float(f'{plan.effective_size:.2g}'):,.0f} independent ones."
+        )
+    if plan.habits and plan.habits.heaps:
+        yield "Some values draw more than their share of the rows. These heaps are smoothed."
+    if plan.habits and plan.habits.step:
+        yield "The values are rounded, and detail finer than the step cannot be seen."
+    if plan.family == "auto" and stops_at_zero(fit):
+        yield "No value crosses zero, so the fit does not."
+    if isinstance(plan.transform, Reflected) and any(plan.transform.fades):
+        yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
+    if plan.transform != Identity() and plan.effective_size >= FEWEST_TO_SPLIT:
+        yield from _worth(*fit.q)
+
+
+def stops_at_zero(fit: Fit) -> bool:
+    """Whether an edge that was assumed at zero cuts the curve where it can be seen."""
+    is_edge = 0 in fit.plan.transform.edges and 0 not in fit.plan.bounds
+    return is_edge and bool(fit.pdf(np.zeros(1)) > 1e-3 * fit.density.max())
+
+
+def _doubts(fit: Fit) -> Iterator[str]:
+    """Reasons to distrust the curve."""
+    size, selection = fit.plan.effective_size, fit.plan.selection
+    if fit.distribution.continuous is None:
+        yield (
+            "The data are discrete, so every value is an atom and there is no density. "
+            "To smooth them as rounded values, turn atoms off."
+        )
+    yield from fit.plan.doubts
+    yield from selection.notes
+    if FEWEST_TO_SPLIT <= size < 30:
+        yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
+    if _is_well_above_noise(selection):
+        yield "The Yatracos distance is well above its noise, so the curve misses some detail."
+    if fit.plan.degree == 0 and size and (error := _noise_error(fit)) > max(2 * size**-0.4, 0.05):
+        advice = "" if fit.plan.family else " A transformation may help."
+        yield (
+            f"Sampling noise alone gives an L1 error of about {error:.2f}, because much of the "
+            f"data is sparse at this bandwidth.{advice}"
+        )
+    (negative,) = fit.distribution.cdf(np.array([-1e-300]))
+    if fit.data.sample.values[0] >= 0 and negative > 0.01:
+        yield f"No value is negative, but {negative:.1%} of the estimate is. Is 0 a bound?"
+
+
+def _noise_error(fit: Fit) -> float:
+    """The mean absolute deviation of a plain estimate, integrated: its L1 error but for bias."""
+    assert fit.distribution.continuous is not None
+    x, mass = fit.distribution.continuous.quadrature
+    mapped = fit.distribution.continuous.logpdf(x) - fit.plan.transform.log_slope(x)
+    variance = fit.plan.kernel.roughness / (fit.plan.effective_size * fit.plan.bandwidth)
+    deviations = np.nan_to_num(np.sqrt(2 / np.pi * variance * np.exp(-mapped)), posinf=0)
+    return min(float(deviations @ mass), 2.0)
+
+
+def _worth(before: float, after: float) -> Iterator[str]:
+    if isfinite(before) and before > 1.02 * after:
+        worth = min(before / after, 100) ** 2.5
+        times = f"{worth:.1f}" if worth < 10 else f"{worth:.0f}" if worth < 100 else "over 100"
+        yield (
+            "Q measures how hard a density is to estimate (1.99 if normal). By the theory of "
+            f"plain kernel estimates, the map is worth {times} times the sample size."
+        )
+
+
+def _is_well_above_noise(selection: Selection | MatrixSelection) -> bool:
+    return selection.distance > max(4 * selection.noise, 0.08)
+
+
+def on_groups(groups: GroupedFit) -> Iterator[str]:
+    yield "Each group has its own map and bandwidth, and its own summary says more."
+    for group, reason in groups.failures.items():
+        yield f"{group_name(group)} was not fitted: {reason}."
+    for group, fit in groups.members.items():
+        yield from (f"{group_name(group)}: {doubt}" for doubt in _doubts(fit))
+
+
+def on_joint(fit: JointFit, names: Sequence[str]) -> Iterator[str]:
+    selection, size = fit.plan.selection, fit.data.size
+    yield from selection.notes
+    if len(selection.distances) and size < 10 * 2.5 ** len(names):
+        yield (
+            f"{size:.0f} effective observations are few for {len(names)} variables, "
+            "so trust no detail."
+        )
+    if _is_well_above_noise(selection):
+        advice = "" if any(fit.plan.families) else " Transformations may help."
+        yield (
+            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
+            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
+        )
+    for name, ties in zip(names, fit.plan.ties, strict=True):
+        if ties.discrete:
+            yield f"{name} is discrete, and is smoothed as if rounded. Try a fit for each value."
+        if ties.piles:
+            listed = ", ".join(map(number, ties.piles[:5])) + ", ..." * (len(ties.piles) > 5)
+            yield f"{name} piles up at {listed}. A joint fit has no atoms, and smooths the piles."
+    if any(ties.habits.repeated for ties in fit.plan.ties):
+        yield "Values are repeated more than rounding explains, so equal rows were counted once."
+    if any(each != Identity() for each in fit.plan.transforms):
+        yield "The bandwidths and H are on the mapped scale."

@@ -1,0 +1,132 @@
+"""What a plot should show, whoever draws it: Matplotlib here, or R."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyl1kde._infer.bands import Bands
+from pyl1kde._infer.records import RESAMPLES, Fit
+from pyl1kde._typing import Floats, Interval, Mask, Seed
+
+ATOM_LABEL = "Probability of an atom (dots)"
+# Beside a curve the atoms' axis runs to 1, so that all fits share it and a small atom looks small.
+ATOM_CEILING = 1.05
+_LEAST_NOTABLE_MASS = 0.005
+_BANDS = {"pointwise": "mean_ci", "simultaneous": "simultaneous_ci"}
+
+
+def has_curve(fit: Fit) -> bool:
+    return fit.distribution.continuous is not None
+
+
+def view(*fits: Fit, log: bool = False) -> Interval:
+    """The stretch worth drawing, on a linear or a log axis: every fit's bulk, modes and atoms."""
+    shown = np.concatenate([_worth_showing(fit, log) for fit in fits])
+    if not len(shown):
+        raise ValueError("a log axis needs positive values, and the fit has next to none")
+    return float(shown.min()), float(shown.max())
+
+
+@np.errstate(all="ignore")
+def _worth_showing(fit: Fit, log: bool) -> Floats:
+    distribution = fit.distribution
+    places, estimate = distribution.places, distribution.continuous
+    visible = (places > 0) | (not log)
+    if estimate is None:
+        return np.asarray(places[visible])
+    atoms = places[visible & (distribution.masses >= _LEAST_NOTABLE_MASS)]
+    start = estimate.cdf(np.zeros(1))[0] if log else 0
+    if start > 1 - _LEAST_NOTABLE_MASS:
+        return np.asarray(atoms)
+    levels = estimate.ppf(np.linspace(start, 1, 2001)[1:-1])
+    return np.append(atoms, levels[_bulk(np.log(levels) if log else levels)])
+
+
+def _bulk(levels: Floats) -> Mask:
+    """Which of 1999 evenly spaced quantiles lie near the quartiles, or near a distant mode."""
+    mass_per_width = 0.02 / (levels[40:] - levels[:-40])
+    q1, q3 = levels[499], levels[1499]
+    crowded = np.flatnonzero(mass_per_width * (q3 - q1) > 0.02)
+    low = min(q1 - 5 * (q3 - q1), levels[crowded[0]] - (q3 - q1))
+    high = max(q3 + 5 * (q3 - q1), levels[crowded[-1] + 40] + (q3 - q1))
+    return np.asarray((levels >= low) & (levels <= high))
+
+
+@np.errstate(all="ignore")
+def axis_label(fits: Sequence[Fit], name: str, limits: Interval) -> str:
+    """The variable's name, and how much of its mass is out of sight."""
+    low, high = sorted(limits)
+    below, above = np.array([low]), np.array([high])
+    parts = (fit.distribution for fit in fits)
+    hidden = max((part.cdf(below) - part.pmf(below) + part.sf(above)).item() for part in parts)
+    return name + f" ({hidden:.1%} lies off the axis)" * bool(hidden >= _LEAST_NOTABLE_MASS)
+
+
+def curve_points(fit: Fit, limits: Interval) -> Floats:
+    """Where to evaluate the density for a smooth line. Discrete data have no such points."""
+    if fit.distribution.continuous is None:
+        return np.empty(0)
+    return np.union1d(fit.support, np.clip(np.linspace(*limits, 400), *fit.support[[0, -1]]))
+
+
+def rug_marks(fit: Fit) -> tuple[Floats, float]:
+    """At most 1000 of the data, and an opacity at which their crowding shows."""
+    if fit.data.is_removed:
+        return np.empty(0), 1.0
+    sample = fit.data.sample
+    count = min(len(sample), 1000)
+    marks = np.unique(sample.quantile((np.arange(count) + 0.5) / count))
+    return marks, min(1, 8 / len(marks) ** 0.5)
+
+
+def band_limits(fit: Fit, x: Floats, band: str, rng: Seed = 0) -> tuple[Floats, Floats]:
+    """The lower and upper limits of a 95% band."""
+    if band not in _BANDS:
+        raise ValueError(f'band must be None, "pointwise" or "simultaneous"; got {band!r}')
+    bands = Bands.resample(fit.data.sample, fit.plan, RESAMPLES, np.random.default_rng(rng))
+    columns = bands.at(x, fit.pdf(x), 0.05)
+    return columns[f"{_BANDS[band]}_lower"], columns[f"{_BANDS[band]}_upper"]
+
+
+def band_caption(band: str) -> str:
+    return f"Shaded: 95% {band} band, smoothing bias not included"
+
+
+@dataclass(frozen=True)
+class Heights:
+    """The vertical range under which the bulk of every fit can be seen.
+
+    Attributes
+    ----------
+    floor, top : float
+        The limits. A linear axis starts at 0 instead.
+    log : bool
+        Whether a spike is so tall that, on a linear axis, most of the curve would look like zero.
+    """
+
+    floor: float
+    top: float
+    log: bool = False
+
+    @classmethod
+    def around(cls, fits: Sequence[Fit], tallest: float) -> "Heights":
+        """`tallest` is the top of what is drawn, which gets room up to 1.5 times the peak."""
+        heights = np.concatenate([_bulk_heights(fit) for fit in fits])
+        if not len(heights):
+            masses = np.concatenate([fit.distribution.masses for fit in fits])
+            return cls(float(masses.min()) / 2, float(masses.max()))
+        peak, typical = float(heights.max()), float(np.quantile(heights, 0.3))
+        floor = max(float(np.quantile(heights, 0.08)), 1e-3 * typical) / 10
+        return cls(floor, max(peak, min(tallest, 1.5 * peak)), typical < 0.02 * peak)
+
+
+def height_label(is_density: bool, log: bool) -> str:
+    return ("Density" if is_density else "Probability") + " (log scale)" * log
+
+
+@np.errstate(all="ignore")
+def _bulk_heights(fit: Fit) -> Floats:
+    if (estimate := fit.distribution.continuous) is None:
+        return np.empty(0)
+    return fit.pdf(estimate.ppf(np.linspace(0.002, 0.998, 499)))

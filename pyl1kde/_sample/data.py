@@ -1,0 +1,239 @@
+"""The data of a model: one variable or several, with their weights, bounds and labels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyl1kde._input import frames
+from pyl1kde._input.arrays import as_column, as_floats, read_only
+from pyl1kde._input.rows import (
+    as_weights,
+    by_column,
+    check_shape,
+    check_within,
+    checked_range,
+    complete_rows,
+    read_bounds,
+)
+from pyl1kde._sample.chunks import is_chunked, read_chunked
+from pyl1kde._sample.cloud import Cloud, collinear_columns, in_canonical_order
+from pyl1kde._sample.digest import digest
+from pyl1kde._sample.sample import Sample, with_positive_weight
+from pyl1kde._typing import Floats, Interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pyl1kde._input.terms import Terms
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """The complete rows. Each form that the numerics need is made when it is first asked for.
+
+    Attributes
+    ----------
+    kept : ndarray, Sample or int
+        The rows in their order, as (n,) or (n, d). Of rows from Dask only a sketch is kept, and of
+        rows that were removed on saving only their number.
+    labels : Index or None
+        The rows' labels, if they came from pandas.
+    dropped : int
+        The number of rows dropped as incomplete.
+    terms : Terms or None
+        The formula's terms, if the data came from one.
+    """
+
+    names: tuple[str, ...]
+    kept: Floats | Sample | int
+    bounds: tuple[Interval, ...]
+    weights: Floats | None = None
+    labels: "pd.Index | None" = None
+    dropped: int = 0
+    terms: "Terms | None" = None
+
+    @property
+    def is_joint(self) -> bool:
+        return len(self.names) > 1
+
+    @property
+    def is_removed(self) -> bool:
+        return isinstance(self.kept, int)
+
+    @property
+    def rows(self) -> Floats:
+        """The rows, which are none if the data came from Dask."""
+        if isinstance(self.kept, int):
+            raise ValueError(
+                "this needs the data, but the fit was saved with remove_data=True; "
+                "use the original fit, or one saved with its data"
+            )
+        return np.empty(0) if isinstance(self.kept, Sample) else self.kept
+
+    @cached_property
+    def nobs(self) -> int:
+        """The number of rows with a positive weight."""
+        if isinstance(self.kept, int):
+            return self.kept
+        if isinstance(self.kept, Sample):
+            return int(self.kept.multiplicity.sum())
+        if self.is_joint:
+            return len(self.cloud)
+        return len(self.kept) if self.weights is None else int(np.count_nonzero(self.weights))
+
+    @property
+    def size(self) -> float:
+        """Kish's effective number of observations."""
+        return (self.cloud if self.is_joint else self.sample).size
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Each variable's rows of positive weight, sorted."""
+        if isinstance(self.kept, Sample):
+            return [self.kept]
+        return [Sample.from_data(column, self.weights) for column in np.atleast_2d(self.rows.T)]
+
+    @property
+    def sample(self) -> Sample:
+        (only,) = self.samples
+        return only
+
+    @cached_property
+    def digest(self) -> Sample | None:
+        """The rows of one variable in narrow bins, if they are many and bins can stand for them."""
+        return digest(*with_positive_weight(self.rows, self.weights), self._ranges[0])
+
+    @cached_property
+    def cloud(self) -> Cloud:
+        """The rows of several variables."""
+        return in_canonical_order(self.rows, self.weights)
+
+    @property
+    def _titles(self) -> list[str]:
+        return [f"column {name!r}" if self.is_joint else "endog" for name in self.names]
+
+    @cached_property
+    def _ranges(self) -> list[Interval]:
+        kept = self.kept
+        # A sketch's point that stands for several rows counts as two values.
+        rows = (
+            kept.values.repeat(kept.multiplicity.clip(1, 2)) if isinstance(kept, Sample) else kept
+        )
+        columns = zip(np.atleast_2d(np.transpose(rows)), self._titles, strict=True)
+        return [checked_range(column, self.weights, title) for column, title in columns]
+
+    def checked(self) -> "Data":
+        """These data, unless they have no density or pass their bounds."""
+        if self.is_joint and self.nobs <= len(self.names):
+            raise ValueError(
+                f"endog needs more rows than its {len(self.names)} columns for a joint density; "
+                f"got {self.nobs} complete row(s) of positive weight"
+            )
+        for axis, (bounds, (low, high)) in enumerate(zip(self.bounds, self._ranges, strict=True)):
+            if low < bounds[0] or high > bounds[1]:
+                sample = self.samples[axis]
+                check_within(bounds, sample.values, self._titles[axis], sample.multiplicity)
+        if self.is_joint and len(places := collinear_columns(self.cloud, self.samples)):
+            names = ", ".join(repr(self.names[place]) for place in places)
+            raise ValueError(
+                f"the columns {names} are collinear, so they have no joint density; drop one"
+            )
+        return self
+
+    def column(self, axis: int) -> "Data":
+        """One of several variables."""
+        name, terms = self.names[axis], self.terms and self.terms.only(self.names[axis])
+        values = self.rows[:, axis].copy()
+        return replace(self, names=(name,), kept=values, bounds=(self.bounds[axis],), terms=terms)
+
+    def points(self, exog: Any, name: str = "exog") -> Any:
+        """The variables in a frame or dict, by name or formula; with None, the rows themselves.
+
+        Anything else is taken to be the variables' values already.
+        """
+        if exog is None:
+            if not len(self.rows):
+                raise ValueError("exog must be given, since data from Dask are not kept")
+            if self.is_joint and self.labels is not None:
+                return frames.frame(self.rows, self.names, self.labels)
+            return frames.labelled(self.rows, self.labels)
+        table = frames.as_pandas(exog, name)
+        if isinstance(table, Mapping):
+            table = {key: item if np.ndim(item) else [item] for key, item in table.items()}
+        elif not frames.is_frame(table):
+            return exog
+        import pandas as pd
+
+        found = pd.DataFrame(table).rename(columns=str)
+        if self.terms is not None:
+            found = self.terms.evaluate(found)
+        if set(self.names) <= set(found.columns):
+            found = found[list(self.names)]
+        elif self.names != default_names(found.shape[1]):
+            raise frames.absent_columns(name, self.names, found)
+        has_labels = frames.is_pandas(exog) or (isinstance(exog, Mapping) and not self.is_joint)
+        found = found if self.is_joint else found.squeeze(axis=1)
+        return found if has_labels else as_floats(found, name)
+
+
+def default_names(count: int) -> tuple[str, ...]:
+    return ("y",) if count == 1 else tuple(f"y{place + 1}" for place in range(count))
+
+
+def read_data(
+    endog: Any,
+    weights: Any = None,
+    bounds: Any = None,
+    missing: str = "raise",
+    joint: bool = False,
+    terms: "Terms | None" = None,
+) -> Data:
+    """Check and copy a user's rows. `joint` says whether they must have one column or several."""
+    if is_chunked(endog):
+        sketch, dropped = read_chunked(endog, weights, missing)
+        return Data(_names(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
+    table = frames.as_pandas(endog, "endog")
+    if joint:
+        table = table if hasattr(table, "shape") else as_floats(table, "endog")
+        check_shape(table.shape, "endog")
+    values = (as_floats if joint else as_column)(table, "endog")
+    names = _names(table, values.shape[1] if joint else 1)
+    weights, labels = as_weights(weights, endog, len(values)), frames.row_labels(endog)
+    keep = complete_rows(values, weights, missing, "endog")
+
+    def copied(rows: Floats) -> Floats:
+        return read_only(rows.copy() if keep is None else rows[keep])
+
+    return Data(
+        names=names,
+        kept=copied(values),
+        bounds=tuple(
+            map(read_bounds, by_column(bounds, names, "bounds", None) if joint else [bounds])
+        ),
+        weights=None if weights is None else copied(weights),
+        labels=labels if keep is None or labels is None else labels[keep],
+        dropped=0 if keep is None else int(np.count_nonzero(~keep)),
+        terms=terms,
+    ).checked()
+
+
+def read_sample(x: Any, weights: Any = None) -> Sample:
+    """Check one complete variable and its weights, and sort them, with no other copy."""
+    values = as_column(x, "x")
+    checked = as_weights(weights, x, len(values))
+    complete_rows(values, checked, "raise", "x")
+    checked_range(values, checked, "x")
+    return Sample.from_data(values, checked)
+
+
+def _names(table: Any, count: int) -> tuple[str, ...]:
+    """The names of a column or a frame from pandas or Dask, or else the default ones."""
+    if not hasattr(table, "loc") or (table.ndim == 1 and table.name is None):
+        return default_names(count)
+    names = tuple(map(str, [table.name] if table.ndim == 1 else table.columns))
+    if len(set(names)) < len(names):
+        raise ValueError(f"endog must have distinct column names; got {list(names)}")
+    return names

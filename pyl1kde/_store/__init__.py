@@ -1,0 +1,1 @@
+"""Fits as plain values of any version, and those as files. docs/format.md specifies them."""

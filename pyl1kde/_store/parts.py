@@ -1,0 +1,166 @@
+"""A fit's plan and curve as plain values: dicts, lists, text, numbers and flat float arrays.
+
+A record is written field by field. So a new field of a plan needs a reader in `_READERS`, and a
+step in `migrations`.
+"""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pyl1kde._estimate.curve import Curve
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.joint.folded import Folded
+from pyl1kde._estimate.joint.kernels import get_joint_kernel
+from pyl1kde._estimate.joint.mapped import JointEstimate
+from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._estimate.kernels import get_kernel
+from pyl1kde._estimate.mapped import MappedEstimate
+from pyl1kde._fit.joint import JointPlan
+from pyl1kde._fit.plan import Plan
+from pyl1kde._infer.records import Fit, JointFit
+from pyl1kde._sample.columns import Ties
+from pyl1kde._sample.data import Data
+from pyl1kde._sample.habits import Habits
+from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.transforms import Custom, Extended, Identity, Transform
+from pyl1kde.transforms.families import FAMILIES
+
+Plain = dict[str, Any]
+Record = TypeVar("Record")
+
+_KINDS: list[type[Transform]] = [Identity, Extended, *FAMILIES.values()]
+_MAPS = {kind.__name__: kind for kind in _KINDS}
+
+
+def read_array(values: Any) -> Floats:
+    """Read numbers, which may have come back from R as a scalar or from JSON as "inf"."""
+    return np.array(values, dtype=float, ndmin=1)
+
+
+def read_pair(values: Any) -> Interval:
+    low, high = read_array(values).tolist()
+    return low, high
+
+
+def read_texts(values: Any) -> tuple[str, ...]:
+    """Read a list of text, which may have come back from R as a scalar."""
+    return tuple(map(str, np.atleast_1d(values)))
+
+
+def write_transform(transform: Transform) -> Plain:
+    # A user's own map is code, which a pickle can hold and JSON cannot.
+    if type(transform) is Custom:
+        return {"family": "Custom", "own": vars(transform)}
+    if type(transform) not in _KINDS:
+        return {"family": "subclass", "own": transform}
+    return {"family": type(transform).__name__, **_write_record(transform)}
+
+
+def read_transform(plain: Plain) -> Transform:
+    if isinstance(own := plain.get("own"), Transform):
+        return own
+    if own and callable(own["function"]):
+        return Custom(**own)
+    return _read_record(_MAPS[plain["family"]], plain)
+
+
+def _write_record(record: Any, *omitted: str) -> Plain:
+    names = (field.name for field in fields(record) if field.name not in omitted)
+    return {name: _write(getattr(record, name)) for name in names}
+
+
+def _write(value: Any) -> object:
+    if isinstance(value, Transform):
+        return write_transform(value)
+    if is_dataclass(value):
+        return _write_record(value)
+    if isinstance(value, np.ndarray):
+        return read_array(value).ravel()
+    if value is None or isinstance(value, tuple):
+        return list(map(_write, value or ()))
+    return value if isinstance(value, str | bool) else float(value)
+
+
+def _read_record(kind: type[Record], plain: Plain, **known: object) -> Record:
+    """Read each field that is not `known` by its name. One that has no reader is a float."""
+    names = {field.name for field in fields(kind)} - set(known)  # type: ignore[arg-type]
+    return kind(**{name: _READERS.get(name, float)(plain[name]) for name in names}, **known)
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(("base", "transform"), read_transform),
+    **dict.fromkeys(("bounds", "fades"), read_pair),
+    **dict.fromkeys(("candidates", "distances"), read_array),
+    **dict.fromkeys(("discrete", "repeated", "uneven"), bool),
+    **dict.fromkeys(("doubts", "families", "notes", "shapes"), read_texts),
+    "degree": int,
+    "family": lambda plain: str(plain) if len(plain) else None,
+    "habits": lambda plain: _read_record(Habits, plain) if len(plain) else None,
+    "held_out": lambda plain: read_array(plain).astype(np.intp),
+    "kernel": get_kernel,
+    "method": str,
+    "piles": lambda plain: tuple(read_array(plain).tolist()),
+    "selection": lambda plain: _read_record(Selection, plain),
+    "ties": lambda plain: tuple(_read_record(Ties, each) for each in plain),
+    "transforms": lambda plain: tuple(map(read_transform, plain)),
+}
+
+
+def write_density(fit: Fit) -> Plain:
+    """The plan, and the table of the continuous part, which is empty for discrete data."""
+    distribution = fit.distribution
+    plan = _write_record(fit.plan, "kernel", "atoms") | {"kernel": fit.plan.kernel.name}
+    return {
+        "plan": plan | {"atom_values": distribution.places, "atom_masses": distribution.masses},
+        "curve": {} if distribution.continuous is None else distribution.continuous.table,
+    }
+
+
+def read_density(plain: Plain, data: Data) -> Fit:
+    places, masses = (read_array(plain["plan"][name]) for name in ("atom_values", "atom_masses"))
+    atoms = dict(zip(places.tolist(), masses.tolist(), strict=True))
+    plan, table = _read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
+    if not plan.bandwidth:
+        return Fit(data, plan, Distribution(None, atoms))
+    knots, heights, widths = (read_array(table[name]) for name in ("knots", "heights", "widths"))
+    curve = Curve.checked(knots, heights, widths, float(table["tail_scale"]))
+    return Fit(data, plan, Distribution(MappedEstimate(plan.transform, curve, plan.bounds), atoms))
+
+
+def write_joint(fit: JointFit) -> Plain:
+    """The plan and, at degree 2, the components. At degree 0 the rows are the components."""
+    plan, free, mixture = fit.plan, fit.distribution.mapped.free, {}
+    if plan.degree and isinstance(free, Mixture):
+        mixture = {"origin": free.frame.origin, "mass": free.mass}
+        mixture |= {"means": free.means.T.ravel(), "covariances": free.covariances.ravel()}
+    written = _write_record(plan, "kernel", "bounds") | {"kernel": plan.kernel.name}
+    return {"plan": written, "mixture": mixture}
+
+
+@np.errstate(all="ignore")
+def read_joint(plain: Plain, data: Data) -> JointFit:
+    d, written, parts = len(data.names), plain["plan"], plain["mixture"]
+    selection = _read_record(
+        MatrixSelection,
+        written["selection"],
+        bandwidth=read_array(written["selection"]["bandwidth"]).reshape(d, d),
+        candidates=read_array(written["selection"]["candidates"]).reshape(-1, d, d),
+    )
+    kernel = get_joint_kernel(written["kernel"], d)
+    plan = _read_record(JointPlan, written, kernel=kernel, selection=selection, bounds=data.bounds)
+    if not plan.degree:
+        return JointFit(data, plan, plan.apply(data.cloud))
+    mass = read_array(parts["mass"])
+    mixture = Mixture(
+        Frame(read_array(parts["origin"]).reshape(d), plan.bandwidth),
+        mass,
+        read_array(parts["means"]).reshape(len(mass), d).T.copy(),
+        read_array(parts["covariances"]).reshape(len(mass), d, d),
+    )
+    folded = Folded(mixture, plan.smoother.edges)
+    return JointFit(data, plan, JointEstimate(plan.transforms, folded, np.transpose(plan.bounds)))

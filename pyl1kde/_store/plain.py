@@ -1,0 +1,130 @@
+"""Whole fits, with their data, as versioned plain values. R holds a fit in this form too."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._input.arrays import read_only
+from pyl1kde._input.rows import as_weights, complete_rows, read_bounds
+from pyl1kde._sample.data import Data
+from pyl1kde._sample.sample import Sample
+from pyl1kde._store import parts
+from pyl1kde._store.migrations import FORMAT, VERSION, migrate
+from pyl1kde._store.parts import Plain, read_array, read_texts
+
+if TYPE_CHECKING:
+    from pyl1kde._input.terms import Terms
+
+
+class Keep(NamedTuple):
+    """Whether to write the rows and their labels, and to leave labels and keys as objects."""
+
+    rows: bool = True
+    labels: bool = False
+    objects: bool = False
+
+
+def to_plain(fit: AnyFit, keep: Keep) -> Plain:
+    kind = {Fit: "density", JointFit: "joint", GroupedFit: "groups"}[type(fit)]
+    return {"format": FORMAT, "version": VERSION, "kind": kind, **_write(fit, keep)}
+
+
+def _write(fit: AnyFit, keep: Keep) -> Plain:
+    def key(group: Hashable) -> list[Any]:
+        return list(_write_labels(group if isinstance(group, tuple) else [group], keep))
+
+    if isinstance(fit, GroupedFit):
+        return {
+            "name": fit.name,
+            "by": fit.by,
+            "dropped": float(fit.dropped),
+            "groups": [{"key": key(g), **_write(each, keep)} for g, each in fit.members.items()],
+            "failures": [{"key": key(g), "reason": why} for g, why in fit.failures.items()],
+        }
+    if isinstance(fit, Fit):
+        return {"data": _write_data(fit.data, keep), **parts.write_density(fit)}
+    if not (keep.rows or fit.plan.degree):
+        raise ValueError(
+            "remove_data=True cannot be used for a joint fit of degree 0, which is a sum over "
+            "its rows; save it with its data, or fit with degree=2"
+        )
+    return {"data": _write_data(fit.data, keep), **parts.write_joint(fit)}
+
+
+def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
+    """The fit that `to_plain` describes, in this release or an earlier one."""
+
+    def group(entry: Plain) -> Hashable:
+        key = entry["key"] if isinstance(entry["key"], list) else [entry["key"]]
+        return tuple(key) if len(key) > 1 else key[0]
+
+    def density(entry: Plain) -> Fit:
+        return parts.read_density(entry, _read_data(entry["data"], terms))
+
+    plain = migrate(plain)
+    if plain["kind"] == "density":
+        return density(plain)
+    if plain["kind"] == "joint":
+        return parts.read_joint(plain, _read_data(plain["data"], terms))
+    return GroupedFit(
+        {group(entry): density(entry) for entry in plain["groups"]},
+        {group(entry): str(entry["reason"]) for entry in plain["failures"]},
+        str(plain["name"]),
+        str(plain["by"]),
+        int(plain["dropped"]),
+    )
+
+
+def _write_data(data: Data, keep: Keep) -> Plain:
+    plain: Plain = {"names": list(data.names)} if data.is_joint else {"name": data.names[0]}
+    plain |= {"dropped": float(data.dropped), "bounds": read_array(data.bounds).ravel()}
+    if data.is_removed or not keep.rows:
+        return plain | {"nobs": float(data.nobs)}
+    if isinstance(data.kept, Sample):
+        names = "values", "counts", "binned"
+        plain["sketch"] = {name: read_array(getattr(data.kept, name)) for name in names}
+    return plain | {
+        "values": data.rows.ravel(),
+        "weights": np.empty(0) if data.weights is None else data.weights,
+        "labels": []
+        if data.labels is None or not keep.labels
+        else _write_labels(data.labels, keep),
+    }
+
+
+def _write_labels(labels: Iterable[Any], keep: Keep) -> Iterable[Any]:
+    if keep.objects:
+        return labels
+    natives = (label.item() if isinstance(label, np.generic) else label for label in labels)
+    return [label if isinstance(label, str | int | float) else str(label) for label in natives]
+
+
+def _read_data(plain: Plain, terms: "Terms | None") -> Data:
+    names = read_texts(plain["names"]) if "names" in plain else (str(plain["name"]),)
+    bounds = tuple(map(read_bounds, read_array(plain["bounds"]).reshape(len(names), 2)))
+    shared: Plain = {"bounds": bounds, "dropped": int(plain["dropped"]), "terms": terms}
+    if "nobs" in plain:
+        return Data(names, int(plain["nobs"]), **shared)
+    if "sketch" in plain:
+        return Data(names, _read_sketch(plain["sketch"]), **shared).checked()
+    rows, weights = (read_only(read_array(plain[name])) for name in ("values", "weights"))
+    rows = rows.reshape(-1, len(names)) if len(names) > 1 else rows
+    checked = as_weights(weights if len(weights) else None, None, len(rows))
+    complete_rows(rows, checked, "raise", "endog")
+    if len(plain["labels"]) not in (0, len(rows)):
+        raise ValueError("the labels and the rows do not match in length")
+    if len(labels := plain["labels"]):
+        import pandas as pd
+
+        shared["labels"] = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    return Data(names, rows, weights=checked, **shared).checked()
+
+
+def _read_sketch(plain: Plain) -> Sample:
+    values, counts, binned = (read_array(plain[name]) for name in ("values", "counts", "binned"))
+    complete_rows(values, counts, "raise", "the sketch")
+    if not (len(values) == len(counts) == len(binned) and (counts >= 1).all()):
+        raise ValueError("the sketch's columns do not match")
+    return Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0)

@@ -1,0 +1,43 @@
+"""Whether a fit from a file is a distribution. Damage can leave a file valid as JSON."""
+
+import numpy as np
+
+from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+
+
+def check_sound(fit: AnyFit) -> None:
+    if isinstance(fit, GroupedFit):
+        _require(len(fit.members) > 0, "it has no groups")
+        for member in fit.members.values():
+            check_sound(member)
+        return
+    _require(fit.plan.degree in (0, 2), "its degree is neither 0 nor 2")
+    mass = _checked_joint_mass(fit) if isinstance(fit, JointFit) else _checked_mass(fit)
+    _require(abs(mass - 1) < 1e-6, "its mass is not 1")
+
+
+def _checked_joint_mass(fit: JointFit) -> float:
+    plan, free = fit.plan, fit.distribution.mapped.free
+    _require(len(plan.ties) == len(plan.families) == len(fit.data.names), "it lacks a column")
+    is_covariance = np.isfinite(plan.bandwidth).all() and np.linalg.slogdet(plan.bandwidth).sign > 0
+    _require(is_covariance, "its bandwidth matrix is no covariance")
+    if isinstance(free, Mixture):
+        parts = free.frame.origin, free.means, free.covariances
+        _require(all(np.isfinite(part).all() for part in parts), "its components are not finite")
+    _require(not np.isnan(fit.draws(1, np.random.default_rng(0))).any(), "its draws are NaN")
+    return float(free.mass.sum())
+
+
+def _checked_mass(fit: Fit) -> float:
+    distribution, masses = fit.distribution, fit.distribution.masses
+    _require(np.isfinite(distribution.places).all() and (masses >= 0).all(), "its atoms are bad")
+    if distribution.continuous is not None:
+        _require(0 < fit.plan.bandwidth < np.inf, "its bandwidth is not positive")
+        _require(not np.isnan(fit.pdf(distribution.ppf(np.array([0.5])))), "its density is NaN")
+    return float(masses.sum()) + distribution.share
+
+
+def _require(condition: bool | np.bool_, fault: str) -> None:
+    if not condition:
+        raise ValueError(f"it is damaged, since {fault}")

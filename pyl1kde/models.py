@@ -1,0 +1,292 @@
+"""The models: data with their weights, bounds and labels, ready to be fitted."""
+
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, Literal, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._fit.fitting import Options, fit
+from pyl1kde._fit.options import check_atoms, read_joint_options, read_options
+from pyl1kde._infer.progress import progress
+from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._input.arrays import has_several_columns
+from pyl1kde._input.scalars import read_rng
+from pyl1kde._sample.data import Data, read_data
+from pyl1kde._sample.groups import Groups, split
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.paper import MinimumDistance
+from pyl1kde._typing import Floats, Seed
+from pyl1kde.results import AnyResults, GroupedResults, JointResults, L1KDEResults, Model
+from pyl1kde.transforms import Transform
+
+
+class FitWarning(UserWarning):
+    """A fit disagrees with its own data, and redoing it did not help."""
+
+
+class GroupWarning(UserWarning):
+    """A group could not be fitted, and was left out."""
+
+
+class L1KDE(Model[L1KDEResults]):
+    """Kernel density estimation that aims at the least L1 error.
+
+    Parameters
+    ----------
+    endog : array_like
+        The observations. They are copied, and names and pandas labels are kept. A table of several
+        columns makes a `JointL1KDE`. A Dask array or column is read once, and not kept.
+    weights : array_like, optional
+        Importance weights, one for each row. Only their ratios matter.
+    bounds : (float or None, float or None), optional
+        Limits that the variable cannot pass. The estimate has no mass outside them.
+    missing : {"raise", "drop"}
+        What to do about rows with a missing value or weight.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).lognormal(size=1000)
+    >>> res = L1KDE(x).fit()
+    >>> round(res.cdf(1.0), 1)
+    0.5
+    """
+
+    def __new__(cls, endog: object = None, **options: object) -> "L1KDE":
+        return object.__new__(JointL1KDE if cls is L1KDE and has_several_columns(endog) else cls)
+
+    def __init__(
+        self,
+        endog: ArrayLike,
+        *,
+        weights: ArrayLike | None = None,
+        bounds: Any = None,
+        missing: Literal["raise", "drop"] = "raise",
+    ) -> None:
+        super().__init__(read_data(endog, weights, bounds, missing, isinstance(self, JointL1KDE)))
+
+    @staticmethod
+    def _holding(data: Data) -> "L1KDE":
+        model = object.__new__(JointL1KDE if data.is_joint else L1KDE)
+        Model.__init__(model, data)
+        return model
+
+    @classmethod
+    def from_formula(
+        cls,
+        formula: str,
+        data: Any,
+        subset: ArrayLike | None = None,
+        *,
+        weights: ArrayLike | str | None = None,
+        bounds: Any = None,
+        missing: Literal["raise", "drop"] = "drop",
+    ) -> "L1KDE | GroupedL1KDE":
+        """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
+
+        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` one whose ``fit`` fits
+        each region.
+
+        Parameters
+        ----------
+        formula : str
+            The formula. Like any formula it can run code, so it must be trusted.
+        data : DataFrame
+            The columns that it names, from pandas, Polars or Arrow, or as a dict.
+        subset : array_like, optional
+            A mask, or the labels of the rows to use.
+        weights : array_like or str, optional
+            The weights, or the name of their column.
+        bounds, missing
+            As for the model, except that incomplete rows are dropped by default.
+
+        Examples
+        --------
+        >>> from statsmodels.datasets import engel
+        >>> L1KDE.from_formula("~ income", engel.load().data).endog_names
+        'income'
+        """
+        from formulaic.utils.context import capture_context
+
+        from pyl1kde._input.formulas import evaluate
+
+        columns = evaluate(formula, data, subset, weights, capture_context(1))
+        if columns.groups is not None:
+            return GroupedL1KDE(split(columns, bounds, missing))
+        endog, is_joint = columns.endog, columns.endog.shape[1] > 1
+        return cls._holding(
+            read_data(endog, columns.weights, bounds, missing, is_joint, columns.terms)
+        )
+
+    def fit(
+        self,
+        *,
+        bw: float | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
+        kernel: str | None = None,
+        transform: Transform | str | None = "auto",
+        degree: int | Literal["auto"] = "auto",
+        adjust: float = 1.0,
+        atoms: Iterable[float] | Literal["auto", "all"] | None = "auto",
+        rng: Seed = 0,
+    ) -> L1KDEResults:
+        """Estimate the distribution.
+
+        "auto" chooses a map and a degree only while `bw` and `transform` both have their defaults.
+        Otherwise it means the textbook estimate: no map, and degree 0.
+
+        Parameters
+        ----------
+        bw : str, float, MinimumDistance or callable
+            The kernel's standard deviation on the transformed scale, or a rule for it:
+            "yatracos", "nrd0", "nrd", "ucv", "bcv", "SJ", "SJ-dpi", "hns", "hpi", "hscv" or "l1".
+            A callable gets the transformed values.
+        kernel : str, optional
+            "gaussian" (the default), "epanechnikov", "rectangular", "triangular", "biweight",
+            "triweight", "cosine" or "optcosine".
+        transform : str, Transform or None
+            None for the data's own scale, "log", a map from `pyl1kde.transforms`, or a family
+            whose parameters the data choose: "box-cox", "shifted-power", "ruppert-wand", "asinh",
+            "logit", "probit", "arcsine" or "reflect". "auto" also chooses the family.
+        degree : {"auto", 0, 2}
+            0 is the plain kernel estimate. 2 is the local log-quadratic estimate, which has less
+            bias and needs the Gaussian kernel.
+        adjust : float
+            A factor on the bandwidth.
+        atoms : {"auto", "all"}, list of float or None
+            The values to treat as point masses. "auto" finds them if `bw` is "yatracos".
+        rng : int, Generator or None
+            The source of the random splits. The default makes a fit repeatable.
+
+        Returns
+        -------
+        L1KDEResults
+
+        Examples
+        --------
+        >>> L1KDE([1.0, 2.5, 2.7, 4.0]).fit(bw=0.5, kernel="epanechnikov").pdf(10)
+        0.0
+        """
+        data = self._data
+        options = read_options(data.bounds[0], bw, kernel, transform, degree, adjust, atoms)
+        if isinstance(options.atoms, tuple) and options.atoms:
+            check_atoms(options.atoms, data.sample)
+        return L1KDEResults(_fitted(data, options, rng, ""), self)
+
+
+class JointL1KDE(L1KDE):
+    """The joint density of 2 to 8 variables. `L1KDE` makes one when it is given several columns.
+
+    The parameters are those of `L1KDE`. `endog` has a row for each observation, and `bounds` is
+    one pair for all columns, a list with a pair or None for each, or a dict by column.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).lognormal(size=(1000, 2))
+    >>> round(JointL1KDE(x).fit().pdf([1, 1]), 1)
+    0.2
+    """
+
+    def fit(  # type: ignore[override]
+        self,
+        *,
+        bw: ArrayLike | MinimumDistance | Callable[[Floats], ArrayLike] = "yatracos",
+        kernel: str | None = None,
+        transform: Any = "auto",
+        degree: int | Literal["auto"] = "auto",
+        adjust: float = 1.0,
+        rng: Seed = 0,
+    ) -> JointResults:
+        """Estimate the distribution. The options are those of `L1KDE.fit`, less `atoms`.
+
+        Parameters
+        ----------
+        bw : str, float, array_like, MinimumDistance or callable
+            On the transformed scale: the kernel's standard deviation, one for each variable, or
+            its covariance matrix H. Or a rule: "yatracos" or "hns". A callable gets the
+            transformed rows.
+        kernel : str, optional
+            The name of a kernel in one dimension, for its product; "gaussian" by default. Or
+            "radial-epanechnikov", "radial-biweight", "radial-triweight" or "radial-rectangular".
+        transform : str, Transform, None, list or dict
+            As for one variable: one setting for all columns, a list with one for each, or a dict
+            by column in which the others are "auto".
+        adjust : float
+            A factor on the bandwidth, so its square multiplies H.
+
+        Examples
+        --------
+        >>> JointL1KDE([[0, 0], [1, 0], [0, 1]]).fit(bw=[0.5, 2]).H
+        array([[0.25, 0.  ],
+               [0.  , 4.  ]])
+        """
+        options = read_joint_options(self._data, bw, kernel, transform, degree, adjust)
+        return JointResults(
+            JointFit.of(self._data, *options, read_rng(rng)), cast(Model[Any], self)
+        )
+
+
+class GroupedL1KDE:
+    """One variable in groups, as ``L1KDE.from_formula("income ~ region", data)`` makes it."""
+
+    def __init__(self, groups: Groups) -> None:
+        self._groups = groups
+
+    @property
+    def models(self) -> Mapping[Hashable, L1KDE]:
+        """The model of each group that has enough data for one."""
+        return MappingProxyType(
+            {g: L1KDE._holding(data) for g, data in self._groups.members.items()}
+        )
+
+    @property
+    def failures(self) -> Mapping[Hashable, str]:
+        """What is wrong with each other group."""
+        return MappingProxyType(self._groups.failures)
+
+    def fit(self, **options: Any) -> GroupedResults:
+        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted.
+
+        The groups share one reading: which values are atoms, and whether the variable crosses zero.
+        """
+        groups, given = self._groups, L1KDE.fit.__kwdefaults__ | options  # type: ignore[operator]
+        rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
+        shared = read_options(groups.bounds, **given)
+        if groups.members:
+            values = np.concatenate([data.sample.values for data in groups.members.values()])
+            pooled = Sample(np.sort(values))
+            if isinstance(shared.atoms, tuple):
+                check_atoms(shared.atoms, pooled)
+            shared = shared.shared_by_groups(pooled)
+        for group in progress(groups.members, "Fitting groups"):
+            try:
+                fits[group] = _fitted(groups.members[group], shared, rng, f"group {group!r}: ")
+            except ValueError as error:
+                failures[group] = str(error)
+        if not fits:
+            reason = next(iter(failures.values()), "no rows")
+            raise ValueError(f"no group could be fitted: {reason}")
+        for group, reason in failures.items():
+            warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
+        return _grouped(GroupedFit(fits, failures, groups.name, groups.by, groups.dropped))
+
+
+def _fitted(data: Data, options: Options, rng: Seed, prefix: str) -> Fit:
+    plan, distribution = fit(data, options, read_rng(rng))
+    for doubt in plan.doubts:
+        warnings.warn(prefix + doubt, FitWarning, stacklevel=3)
+    return Fit(data, plan, distribution)
+
+
+def _grouped(record: GroupedFit) -> GroupedResults:
+    members = record.members.items()
+    return GroupedResults(record, {g: L1KDEResults(f, L1KDE._holding(f.data)) for g, f in members})
+
+
+def _results_of(record: AnyFit) -> AnyResults:
+    """A record from storage, as the result that its model would have given."""
+    if isinstance(record, GroupedFit):
+        return _grouped(record)
+    model: Model[Any] = L1KDE._holding(record.data)
+    return L1KDEResults(record, model) if isinstance(record, Fit) else JointResults(record, model)

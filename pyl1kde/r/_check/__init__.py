@@ -1,0 +1,1 @@
+"""The check against R, which runs R through rpy2."""

@@ -1,0 +1,198 @@
+"""Run our bandwidth rules and kernel estimates beside R's, on the user's own data."""
+
+from collections.abc import Iterator
+from math import nan, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
+from pyl1kde._fit.fitting import fit
+from pyl1kde._fit.options import read_options
+from pyl1kde._input.queries import at_points
+from pyl1kde._sample.data import read_data, read_sample
+from pyl1kde._sample.reading import Recording, read
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.bandwidth.classical import INFLATED, select
+from pyl1kde._select.bandwidth.scale import inflation
+from pyl1kde._select.bandwidth.selection import Selection
+from pyl1kde._typing import WHOLE_LINE, Floats
+from pyl1kde.bandwidths import bw_yatracos
+from pyl1kde.distances import yatracos_distances
+from pyl1kde.r._check import session
+from pyl1kde.r._check.agreement import Agreement
+from pyl1kde.r._check.references import CURVES, SELECTORS, Reference
+
+_RULES = (*SELECTORS, "l1", "yatracos")
+_SPLITS = 4
+# The spacing, in bandwidths, at which our rectangular estimate is tabulated.
+_OUR_CELL = 1 / 512
+
+
+def check_line(x: ArrayLike, rng: np.random.Generator, *, fitted: bool) -> Agreement:
+    """`pyl1kde.r.cross_validate` for one variable. `fitted` says that the values are a fit's."""
+    import pandas as pd
+
+    sample = read_sample(x)
+    values, data = sample.values, read(sample, "auto", WHOLE_LINE)
+    versions = session.versions()
+
+    frame = pd.DataFrame([_selector_row(rule, values) for rule in _RULES]).set_index("selector")
+    distances = _held_out(values, data.habits.step, rng)
+    frame.insert(frame.columns.get_loc("note"), "distance", distances)
+
+    h = frame.loc["nrd0", "ours"]
+    points = _points(values, h)
+    rows, curves = zip(*_kernel_rows(values, points, h), strict=True)
+    return Agreement(
+        nobs=len(values),
+        versions=versions,
+        frame=frame,
+        kernels=pd.DataFrame(rows).set_index(["kernel", "reference"]),
+        curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
+        bw=float(h),
+        noise=0.5 / sqrt(len(values) // 2),
+        notes=tuple(_cautions(sample, data, fitted)),
+    )
+
+
+def _select(rule: str, x: Floats) -> Selection:
+    """A rule's choice; NaN, with the reason as a note, if it has none."""
+    try:
+        if rule == "yatracos":
+            return Selection(float(bw_yatracos(x)), rule)
+        return select(rule, read_sample(x), GAUSSIAN)
+    except ValueError as error:
+        return Selection(nan, rule, notes=(f"No value: {error}.",))
+
+
+def _selector_row(rule: str, x: Floats) -> dict[str, Any]:
+    ours = _select(rule, x)
+    row = {"selector": rule, "ours": ours.bandwidth, "r_default": nan, "r_converged": nan}
+    row |= {"gap": nan, "tolerance": nan, "verdict": "not in R"}
+    row |= {"note": " ".join(ours.notes), "r_messages": ()}
+    if rule not in SELECTORS:
+        return row
+    reference = SELECTORS[rule]
+    replies = reference.run(x)
+    default, converged = (_answer(reply) for reply in replies)
+    # bw.nrd gives 0 where it has no answer.
+    gap = ours.bandwidth / converged[0] - 1 if converged[0] > 0 else nan
+    verdict = _verdict(reference, replies[1], gap, float(np.ptp(x)) / ours.bandwidth)
+    if np.isnan(ours.bandwidth):
+        verdict = "fails here" if converged[0] > 0 else "both fail"
+    return row | {
+        "r_default": default[0],
+        "r_converged": converged[0],
+        "gap": gap,
+        "tolerance": reference.tolerance,
+        "verdict": verdict,
+        "r_messages": tuple(_messages(reference, *replies)),
+    }
+
+
+def _kernel_rows(
+    x: Floats, points: Floats, h: float
+) -> Iterator[tuple[dict[str, Any], dict[str, Floats]]]:
+    """For each kernel and reference, the row that compares the curves, and the curves."""
+    data, rng = read_data(x), np.random.default_rng(0)
+    for kernel, reference in CURVES:
+        options = read_options(
+            WHOLE_LINE, h, kernel, transform=None, degree=0, adjust=1, atoms=None
+        )
+        ours = np.asarray(at_points(fit(data, options, rng)[1].pdf, points))
+        replies = reference.run(x, points, h, kernel)
+        default, converged = (_answer(reply) for reply in replies)
+        # R's grid reaches 7 bandwidths past the data.
+        span = float(np.ptp(x)) / h + 14
+        cell = max(span / reference.bins, _OUR_CELL)
+        # Jumps between R's grid points are excused, unless the grid is so coarse that all would be.
+        slack = _jumps(x, points, h, cell) if kernel == "rectangular" and cell < 0.01 else 0
+        gap = np.max(np.abs(ours - converged) - slack) / ours.max()
+        row = {
+            "kernel": kernel,
+            "reference": reference.name,
+            "default_gap": np.max(np.abs(ours - default)) / ours.max(),
+            "gap": gap,
+            "tolerance": reference.tolerance,
+            "verdict": _verdict(reference, replies[1], gap, span),
+            "r_messages": tuple(_messages(reference, *replies)),
+        }
+        yield row, {"ours": ours, "r_default": default, "r_converged": converged}
+
+
+def _points(x: Floats, h: float) -> Floats:
+    """Where to compare curves: across the range, and also where the data are dense."""
+    low, high = np.quantile(x, [0.05, 0.95])
+    bulk = np.linspace(low - 3 * h, high + 3 * h, 384)
+    return np.union1d(bulk, np.linspace(x[0] - 3 * h, x[-1] + 3 * h, 128))
+
+
+def _jumps(x: Floats, points: Floats, h: float, cell: float) -> Floats:
+    """The rectangular estimate's jumps within two cells, which a grid cannot place."""
+    half = get_kernel("rectangular").half_width * h
+    edges = points + np.array([[-half], [half]])
+    near = np.searchsorted(x, edges + 2 * cell * h) - np.searchsorted(x, edges - 2 * cell * h)
+    return np.asarray(near.sum(axis=0) / (2 * half * len(x)))
+
+
+def _answer(reply: session.Reply | None) -> Floats:
+    """R's numbers, or one NaN."""
+    return np.array([nan]) if reply is None or reply.error else reply.values
+
+
+def _verdict(reference: Reference, reply: session.Reply | None, gap: float, span: float) -> str:
+    """Judge a gap from converged R, for data that span `span` bandwidths."""
+    if reply is None:
+        return "skipped"
+    if np.isnan(gap):
+        return "fails in R"
+    if abs(gap) <= reference.tolerance:
+        return "agrees"
+    # Binning moves a point by up to one bin, which can explain a gap of that many bandwidths.
+    return "unresolved" if min(abs(gap), 1) <= span / reference.bins else "differs"
+
+
+def _messages(
+    reference: Reference, default: session.Reply, converged: session.Reply | None
+) -> Iterator[str]:
+    first = default.conditions
+    second = (
+        [f"was skipped, being slow above n = {reference.limit:,.0f}"]
+        if converged is None
+        else converged.conditions
+    )
+    for text in first:
+        yield f"call {text}" if text in second else f"default call {text}"
+    yield from (f"converged call {text}" for text in second if text not in first)
+
+
+def _held_out(x: Floats, step: float, rng: np.random.Generator) -> Floats:
+    """Each rule's Yatracos distance from one half, when it has seen only the other."""
+    distances = np.full((_SPLITS, len(_RULES)), nan)
+    for split in distances:
+        held = rng.permutation(len(x)) < len(x) // 2
+        chosen = np.array([_select(rule, x[~held]).bandwidth for rule in _RULES])
+        # Left as they are, rounded values would favour the rule with the least bandwidth.
+        holdout = x[held] + step * rng.uniform(-0.5, 0.5, len(x) // 2)
+        if (found := np.isfinite(chosen)).any():
+            split[found] = yatracos_distances(x[~held], holdout, chosen[found])
+    return np.asarray(distances.mean(axis=0))
+
+
+def _cautions(sample: Sample, data: Recording, fitted: bool) -> Iterator[str]:
+    if fitted:
+        yield "These are plain estimates from the fit's data, without its map, bounds or weights."
+    if inflation(sample) > INFLATED:
+        yield (
+            "Outliers dominate the standard deviation. Where ucv or bcv stopped at an end of R's "
+            "default range, both we and converged R searched again in a range set by the quartiles."
+        )
+    if step := data.habits.step:
+        yield f"Held-out values were spread over {step:.3g}, the step they are rounded to."
+    if data.atoms or data.habits.repeated:
+        yield (
+            "Some values repeat more than rounding explains. That rewards a bandwidth for "
+            "reproducing them, so distrust a small distance at a very small bandwidth."
+        )

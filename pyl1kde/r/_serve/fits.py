@@ -1,0 +1,181 @@
+"""Operations for R on fits. A `state` is a fit as plain values, which R holds."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyl1kde import files
+from pyl1kde._infer.records import AnyFit, Fit, GroupedFit
+from pyl1kde._input.frames import frame
+from pyl1kde._input.scalars import as_share
+from pyl1kde._report.wording import group_name
+from pyl1kde._store.parts import Plain, read_texts
+from pyl1kde._store.plain import Keep, from_plain, to_plain
+from pyl1kde._typing import Floats
+from pyl1kde.models import L1KDE, _results_of
+from pyl1kde.r._serve.even_grid import even_grid
+from pyl1kde.r._serve.settings import describe_map, read_options
+from pyl1kde.r._serve.wire import argument, in_r_words, whole
+
+
+def restore(state: Plain) -> Any:
+    """The record of a fit. R sends groups as their members, and data only where needed."""
+    if "members" in state:
+        members = zip(read_texts(state["labels"]), map(restore, state["members"]), strict=True)
+        failures = zip(read_texts(state["failed"]), read_texts(state["reasons"]), strict=True)
+        return GroupedFit(
+            dict(members), dict(failures), state["name"], state["by"], int(state["dropped"])
+        )
+    no_rows = {"name": "", "nobs": 0, "dropped": 0, "bounds": state["plan"].get("bounds")}
+    return from_plain({"data": no_rows} | state)
+
+
+def _results(state: Plain) -> Any:
+    return _results_of(restore(state))
+
+
+def _describe(fit: AnyFit) -> Plain:
+    """A fit's state, beside what R users read off it without calling Python."""
+    if isinstance(fit, GroupedFit):
+        return {
+            "name": fit.name,
+            "by": fit.by,
+            "dropped": fit.dropped,
+            "labels": list(map(group_name, fit.members)),
+            "members": list(map(_describe, fit.members.values())),
+            "failed": list(map(group_name, fit.failures)),
+            "reasons": list(map(in_r_words, fit.failures.values())),
+        }
+    plan = fit.plan
+    shared = {"state": to_plain(fit, Keep()), "kernel": plan.kernel.name, "degree": plan.degree}
+    shared |= {"nobs": fit.data.nobs, "names": fit.data.names, "dropped": fit.data.dropped}
+    if isinstance(fit, Fit):
+        x, y = even_grid(fit.distribution)
+        atoms = {"value": fit.distribution.places, "probability": fit.distribution.masses}
+        transform = describe_map(fit.plan.transform)
+        return shared | {
+            "x": x,
+            "y": y,
+            "bw": plan.bandwidth,
+            "atoms": atoms,
+            "transform": transform,
+        }
+    matrix, maps = fit.plan.bandwidth, list(map(describe_map, fit.plan.transforms))
+    return shared | {"H": matrix, "bw": np.sqrt(matrix.diagonal()), "transform": maps}
+
+
+def _without_copy(reply: Plain, *place: int) -> Plain:
+    """Have R fill in the rows from the vectors that it sent, which saves copying them back."""
+    data = reply["state"]["data"]
+    data["values"] = argument("x", *place)
+    if len(data["weights"]):
+        data["weights"] = argument("weights", *place)
+    return reply
+
+
+def fit(
+    x: Floats, weights: Floats | None, bounds: Any, options: Plain, names: Any, dropped: float
+) -> Plain:
+    """`x` is a vector or a matrix. `dropped` counts the incomplete rows that R left out of it."""
+    is_joint, labels = np.ndim(x) == 2, read_texts(names)
+    model = L1KDE(
+        frame(x, labels) if is_joint else np.atleast_1d(x), weights=weights, bounds=bounds
+    )
+    found = model.fit(**read_options(options))._fit
+    data = replace(found.data, names=labels, labels=None, dropped=int(dropped))
+    reply = _describe(replace(found, data=data))
+    return reply if is_joint else _without_copy(reply)
+
+
+def fit_groups(
+    x: list[Floats],
+    weights: list[Floats] | None,
+    bounds: Floats,
+    options: Plain,
+    labels: Any,
+    name: str,
+    by: str,
+    dropped: float,
+) -> Plain:
+    """`x` and `weights` have a vector for each of the groups that `labels` names."""
+    import pandas as pd
+
+    keys = read_texts(labels)
+    codes = np.arange(len(keys)).repeat(list(map(np.size, x)))
+    columns = {"x": np.hstack(x or [np.empty(0)]), "group": pd.Categorical.from_codes(codes, keys)}
+    pooled = np.hstack(weights) if weights else None
+    model = L1KDE.from_formula("x ~ group", columns, weights=pooled, bounds=bounds, missing="raise")
+    found: Any = model.fit(**read_options(options))._fit
+    members = {g: replace(f, data=replace(f.data, names=(name,))) for g, f in found.members.items()}
+    reply = _describe(GroupedFit(members, found.failures, name, by, int(dropped)))
+    places = {key: place for place, key in enumerate(keys)}
+    for key, member in zip(members, reply["members"], strict=True):
+        _without_copy(member, places[key])
+    return reply
+
+
+def marginal(state: Plain, axis: float) -> Plain:
+    return _describe(restore(state).marginal(int(axis)))
+
+
+def load(file: str) -> Plain:
+    return _describe(files.load(file)._fit)
+
+
+def save(state: Plain, file: str, remove_data: bool) -> None:
+    _results(state).save(file, remove_data)
+
+
+def evaluate(state: Plain, method: str, x: Floats | None) -> object:
+    return getattr(_results(state), method)(None if x is None else np.atleast_1d(x))
+
+
+def draw(state: Plain, n: float, rng: float) -> object:
+    return _results(state).rvs(whole(n), whole(rng))
+
+
+def bands(state: Plain, x: Floats | None, level: float, resamples: float, rng: float) -> object:
+    alpha = 1 - as_share(level, "level")
+    found = _results(state).get_prediction(x, resamples=whole(resamples), rng=whole(rng))
+    return found.summary_frame(alpha).assign(x=found.points)
+
+
+def summarise(state: Plain) -> Plain:
+    summary = _results(state).summary()
+    return {"text": summary.as_text().split("\n"), "notes": (summary.extra_txt or "").splitlines()}
+
+
+def log_likelihood(state: Plain) -> float:
+    return float(restore(state).llf)
+
+
+def moments(state: Plain) -> Plain:
+    res = _results(state)
+    return {"mean": res.mean, "variance": res.var, "entropy": res.entropy}
+
+
+def modes(state: Plain, least_excess: float) -> object:
+    return _results(state).modes(least_excess=least_excess)
+
+
+def region(state: Plain, level: float) -> object:
+    res = _results(state)
+    return res.hdr_level(level) if state["kind"] == "joint" else res.hdr(level)
+
+
+def distance(state: Plain, other: Plain) -> float:
+    return float(_results(state).distance(_results(other)))
+
+
+def compare(state: Plain, other: Plain | None, permutations: float, rng: float) -> object:
+    res, options = _results(state), {"permutations": whole(permutations), "rng": whole(rng)}
+    if other is None:
+        return res.compare(**options)
+    return res.compare(_results(other), **options)._asdict()
+
+
+OPERATIONS = (
+    *(fit, fit_groups, marginal, load, save, evaluate, draw, bands, summarise),
+    *(log_likelihood, moments, modes, region, distance, compare),
+)

@@ -1,0 +1,22 @@
+"""What ``fit`` returns. A result is read-only, and answers from one record of its fit."""
+
+from typing import TypeAlias
+
+from pyl1kde.results.base import Model, Results
+from pyl1kde.results.grouped import GroupedResults
+from pyl1kde.results.joint import JointResults
+from pyl1kde.results.prediction import Prediction
+from pyl1kde.results.single import Comparison, L1KDEResults
+
+AnyResults: TypeAlias = L1KDEResults | JointResults | GroupedResults
+
+__all__ = [
+    "AnyResults",
+    "Comparison",
+    "GroupedResults",
+    "JointResults",
+    "L1KDEResults",
+    "Model",
+    "Prediction",
+    "Results",
+]

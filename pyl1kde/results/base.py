@@ -1,0 +1,188 @@
+"""What the kinds of result have in common, and what they know of their model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from pyl1kde._infer.records import Fit, GroupedFit, JointFit
+from pyl1kde._input.arrays import read_only
+from pyl1kde._input.queries import Values
+from pyl1kde._sample.data import Data
+from pyl1kde._store import json_files
+from pyl1kde._store.plain import Keep
+from pyl1kde._typing import Floats, Interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pyl1kde._report.tables import TextSummary
+
+Record = TypeVar("Record", bound=Fit | JointFit | GroupedFit, covariant=True)
+Ungrouped = TypeVar("Ungrouped", bound=Fit | JointFit)
+Fitted = TypeVar("Fitted", covariant=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(ABC, Generic[Fitted]):
+    """The read-only data of an `L1KDE` or a `JointL1KDE`."""
+
+    _data: Data
+
+    @abstractmethod
+    def fit(self, *args: Any, **options: Any) -> Fitted:
+        """Estimate the distribution."""
+
+    @staticmethod
+    @abstractmethod
+    def _holding(data: Data) -> "Model[Any]":
+        """The model of data that are already checked."""
+
+    @property
+    def endog(self) -> Floats:
+        """The complete rows, in their order. Rows from Dask are not kept."""
+        return read_only(self._data.rows)
+
+    @property
+    def weights(self) -> Floats | None:
+        """The weights of those rows."""
+        return None if self._data.weights is None else read_only(self._data.weights)
+
+    @property
+    def row_labels(self) -> "pd.Index | None":
+        """The labels of those rows, if they came from pandas."""
+        return self._data.labels
+
+    @property
+    def endog_names(self) -> str | list[str]:
+        """The variable's name, or a list for several. By default "y", or "y1", "y2" and so on."""
+        return list(self._data.names) if self._data.is_joint else self._data.names[0]
+
+    @property
+    def bounds(self) -> Interval | Floats:
+        """The declared bounds, infinite where there is none. Several variables have a row each."""
+        bounds = self._data.bounds
+        return read_only(np.array(bounds)) if self._data.is_joint else bounds[0]
+
+    @property
+    def nobs(self) -> int:
+        """The number of complete rows with a positive weight."""
+        return self._data.nobs
+
+    @property
+    def n_dropped(self) -> int:
+        """The number of rows dropped as incomplete."""
+        return self._data.dropped
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results(Generic[Record]):
+    """The base of `L1KDEResults`, `JointResults` and `GroupedResults`. Each can be pickled.
+
+    Attributes
+    ----------
+    load : function
+        The same as `pyl1kde.load`.
+    """
+
+    _fit: Record
+    # pyl1kde.files sets this.
+    load: ClassVar[Callable[[str | PathLike[str]], "Results[Any]"]]
+
+    def save(
+        self, fname: str | PathLike[str], remove_data: bool = False, *, row_labels: bool = False
+    ) -> None:
+        """Write the fit as JSON, which `pyl1kde.load` opens without running code.
+
+        Parameters
+        ----------
+        fname : str or path
+            The file. If writing fails, an earlier file of this name is left as it was.
+        remove_data : bool
+            Leave the rows out, and keep only the distribution. A summary, bands and tests need
+            the rows, and so does a joint fit of degree 0.
+        row_labels : bool
+            Also write the pandas labels of the rows.
+        """
+        json_files.write(self._fit, fname, Keep(rows=not remove_data, labels=row_labels))
+
+    def summary(
+        self, yname: str | Sequence[str] | None = None, *, title: str | None = None
+    ) -> "TextSummary":
+        """A statsmodels ``Summary`` of the sample, the choices that were made, and any doubts.
+
+        `yname` renames the variable; for a joint fit it is a list. Groups get a row each.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> text = L1KDE([0.0, 2.0]).fit(bw=1.0).summary("height").as_text()
+        >>> text.splitlines()[2].split()
+        ['Variable:', 'height']
+        """
+        from pyl1kde._report.summary import summarise
+
+        return summarise(self._fit, yname, title)
+
+    def __str__(self) -> str:
+        fit: Fit | JointFit | GroupedFit = self._fit
+        members = fit.members.values() if isinstance(fit, GroupedFit) else [fit]
+        return repr(self) if any(each.data.is_removed for each in members) else str(self.summary())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DistributionResults(Results[Ungrouped]):
+    """One fitted distribution, of one variable or several."""
+
+    @property
+    def kernel(self) -> str:
+        """The kernel's name."""
+        return self._fit.plan.kernel.name
+
+    @property
+    def degree(self) -> int:
+        """0 for the plain kernel estimate, 2 for the local log-quadratic one."""
+        return self._fit.plan.degree
+
+    @property
+    def nobs(self) -> float:
+        """The number of complete rows with a positive weight."""
+        return float(self._fit.data.nobs)
+
+    @property
+    def nobs_effective(self) -> float:
+        """Kish's effective sample size, which is `nobs` if the weights are equal."""
+        return self._fit.data.size
+
+    @property
+    def llf(self) -> float:
+        """The log likelihood of the data, with the weights scaled to a mean of 1."""
+        return self._fit.llf
+
+    def predict(self, exog: Any = None) -> Values:
+        """The density at the data, or at new points. A frame gives them by name or formula."""
+        return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(exog))
+
+    def loglikeobs(self, exog: Any = None) -> Values:
+        """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
+
+        Rows are given as for `predict`. With none, the result is the terms of `llf`, so it sums to
+        that, and each is multiplied by its row's weight if there are weights.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> np.exp(L1KDE([0, 0, 0, 1]).fit(atoms="all").loglikeobs([0, 1, 2]))
+        array([0.75, 0.25, 0.  ])
+        """
+        fit, data = self._fit, self._fit.data
+        terms: Any = fit.at(fit.distribution.log_likelihoods, data.points(exog))
+        if exog is None and data.weights is not None:
+            relative = data.weights / data.weights.max()
+            # A row of no weight may have a term of -inf.
+            terms[relative == 0] = 0
+            terms = terms * relative * (np.count_nonzero(data.weights) / relative.sum())
+        return terms

@@ -1,0 +1,100 @@
+"""The fits of one variable in several groups."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from pyl1kde._infer.records import GroupedFit
+from pyl1kde._input.frames import frame
+from pyl1kde._input.scalars import as_count, read_rng
+from pyl1kde._typing import Seed
+from pyl1kde.results.base import Results
+from pyl1kde.results.single import L1KDEResults
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+MAX_PAIRS = 5_000
+MAX_PERMUTATIONS_IN_ALL = 10_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
+    """A read-only mapping from each group to its fit.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from pyl1kde import L1KDE
+    >>> x = np.random.default_rng(0).normal(size=400) + np.repeat([0, 1], 200)
+    >>> fits = L1KDE.from_formula("x ~ g", {"x": x, "g": np.repeat(["a", "b"], 200)}).fit()
+    >>> round(fits["b"].mean)
+    1
+    >>> fits.compare().pvalue.tolist()
+    [0.001]
+    """
+
+    _members: dict[Hashable, L1KDEResults]
+
+    @property
+    def failures(self) -> Mapping[Hashable, str]:
+        """For each group that could not be fitted, the reason."""
+        return MappingProxyType(self._fit.failures)
+
+    @property
+    def endog_names(self) -> str:
+        """The variable."""
+        return self._fit.name
+
+    @property
+    def group_names(self) -> str:
+        """What it was split by."""
+        return self._fit.by
+
+    @property
+    def n_dropped(self) -> int:
+        """The number of rows dropped as incomplete."""
+        return self._fit.dropped
+
+    def __getitem__(self, group: Hashable) -> L1KDEResults:
+        if group in self.failures:
+            raise KeyError(f"group {group!r} was not fitted: {self.failures[group]}")
+        return self._members[group]
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def compare(self, *, permutations: int = 999, rng: Seed = 0) -> "pd.DataFrame":
+        """A frame with `L1KDEResults.compare` for each pair. The p-values are not adjusted."""
+        if (pairs := comb(len(self), 2)) > MAX_PAIRS:
+            raise ValueError(
+                f"{len(self):,} groups make {pairs:,} pairs, and the limit is {MAX_PAIRS:,}; "
+                "compare the pairs that matter one by one"
+            )
+        if pairs * as_count(permutations, "permutations", 1) > MAX_PERMUTATIONS_IN_ALL:
+            raise ValueError(
+                f"permutations must be at most {MAX_PERMUTATIONS_IN_ALL:,} over all {pairs:,} "
+                f"pair(s); got {permutations:,} for each"
+            )
+        generator = read_rng(rng)
+        rows = [
+            (one, other, *self[one].compare(self[other], permutations=permutations, rng=generator))
+            for one, other in combinations(self, 2)
+        ]
+        return frame(rows, ["first", "second", "distance", "total_variation", "pvalue"])
+
+    def plot(self, ax: "Axes | None" = None, *, band: str | None = None, **style: Any) -> "Axes":
+        """Draw every group's density on one pair of axes."""
+        from pyl1kde._report.plots import plot_groups
+
+        return plot_groups(self._fit, ax, band, style)
+
+    def __repr__(self) -> str:
+        return f"<GroupedResults of {self.endog_names!r} by {self.group_names!r}: {list(self)}>"

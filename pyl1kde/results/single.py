@@ -1,0 +1,251 @@
+"""The result of a fit of one variable."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyl1kde._infer import moments, shape
+from pyl1kde._infer.bands import Bands
+from pyl1kde._infer.distance import l1_distance
+from pyl1kde._infer.permutation import permutation_test
+from pyl1kde._infer.records import LEAST_EXCESS, RESAMPLES, Fit
+from pyl1kde._input.arrays import as_column, read_only
+from pyl1kde._input.frames import frame, labelled, row_labels
+from pyl1kde._input.queries import Values, at_points, at_probabilities, draw, elementwise
+from pyl1kde._input.scalars import as_count, as_share, read_rng
+from pyl1kde._sample.data import default_names
+from pyl1kde._select.bandwidth.selection import Selection
+from pyl1kde._typing import Floats, Seed
+from pyl1kde.results.base import DistributionResults, Model
+from pyl1kde.results.prediction import Prediction
+from pyl1kde.transforms import Identity, Transform
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from pyl1kde.r._check.agreement import Agreement
+
+MAX_RESAMPLES = 100_000
+MAX_PERMUTATIONS = 1_000_000
+
+
+class Comparison(NamedTuple):
+    """How far apart two fits are, and how often chance alone parts two samples as far."""
+
+    distance: float
+    total_variation: float
+    pvalue: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class L1KDEResults(DistributionResults[Fit]):
+    """A fitted distribution. It is read-only, and can be saved or pickled.
+
+    Methods that take points return a float for a number, a Series for pandas input, and otherwise
+    an array of the same shape. Missing points give NaN.
+
+    Attributes
+    ----------
+    model : L1KDE
+        The data.
+
+    Examples
+    --------
+    >>> from pyl1kde import L1KDE
+    >>> res = L1KDE([0.0, 2.0]).fit(bw=1.0)
+    >>> round(res.pdf(1.0), 3), round(res.cdf(1.0), 3), round(res.ppf(0.5), 3)
+    (0.242, 0.5, 1.0)
+    """
+
+    model: Model["L1KDEResults"]
+
+    @property
+    def bw(self) -> float:
+        """The kernel's standard deviation, on the transformed scale. It is 0 for discrete data."""
+        return self._fit.plan.bandwidth
+
+    @property
+    def transform(self) -> Transform | None:
+        """The map, with any edges, or None if the data were smoothed as they are."""
+        return None if self._fit.plan.transform == Identity() else self._fit.plan.transform
+
+    @property
+    def selection(self) -> Selection:
+        """How the bandwidth was chosen, with the candidates and their distances."""
+        return self._fit.plan.selection
+
+    @property
+    def atoms(self) -> dict[float, float]:
+        """The probability of each point mass, by value. `pdf` describes the rest."""
+        return dict(self._fit.distribution.atoms)
+
+    @property
+    def params(self) -> "Floats | pd.Series":
+        """The bandwidth, then the map's parameters: a Series if the data had a name or labels."""
+        data, named = self._fit.data, {"bw": self.bw} | self._fit.plan.transform.parameters
+        is_bare = data.labels is None and data.names == default_names(1)
+        return labelled(np.array(list(named.values())), None if is_bare else list(named))
+
+    @property
+    def support(self) -> Floats:
+        """An ascending grid that follows the mass. Its steps are not equal."""
+        return self._fit.support
+
+    @property
+    def density(self) -> Floats:
+        """`pdf` at `support`."""
+        return self._fit.density
+
+    @property
+    def q(self) -> tuple[float, float]:
+        """The estimated difficulty Q(f) before and after the map, as far as the data show it."""
+        return self._fit.q
+
+    @property
+    def mean(self) -> float:
+        """The mean of the fitted distribution."""
+        return self._fit.moments[0]
+
+    @property
+    def var(self) -> float:
+        """The variance of the fitted distribution, which includes the smoothing."""
+        return self._fit.moments[1]
+
+    @property
+    def entropy(self) -> float:
+        """The entropy in nats: differential for the density, plus Shannon's for any atoms."""
+        return moments.entropy(self._fit.distribution)
+
+    @elementwise
+    def pdf(self, x: ArrayLike) -> Values:
+        """The density at `x`. Its integral is 1 less the atoms' mass."""
+        return at_points(self._fit.distribution.pdf, x)
+
+    evaluate = pdf
+
+    @elementwise
+    def logpdf(self, x: ArrayLike) -> Values:
+        """The logarithm of `pdf`, finite where that underflows. To score rows, see `loglikeobs`."""
+        return at_points(self._fit.distribution.logpdf, x)
+
+    @elementwise
+    def pmf(self, x: ArrayLike) -> Values:
+        """The probability of exactly `x`: an atom's mass, and 0 elsewhere."""
+        return at_points(self._fit.distribution.pmf, x)
+
+    @elementwise
+    def cdf(self, x: ArrayLike) -> Values:
+        """The probability of a value of at most `x`."""
+        return at_points(self._fit.distribution.cdf, x)
+
+    @elementwise
+    def sf(self, x: ArrayLike) -> Values:
+        """The probability of a value above `x`, accurate also where it is small."""
+        return at_points(self._fit.distribution.sf, x)
+
+    @elementwise
+    def ppf(self, p: ArrayLike) -> Values:
+        """The least value at which `cdf` reaches `p`."""
+        return at_probabilities(self._fit.distribution.ppf, p)
+
+    @overload
+    def rvs(self, size: None = None, rng: Seed = None) -> float: ...
+    @overload
+    def rvs(self, size: int | tuple[int, ...], rng: Seed = None) -> Floats: ...
+    def rvs(self, size: int | tuple[int, ...] | None = None, rng: Seed = None) -> Values:
+        """Random draws: one float if `size` is None."""
+        return self.ppf(draw(size, read_rng(rng)))
+
+    def get_prediction(
+        self, exog: Any = None, *, resamples: int = RESAMPLES, rng: Seed = 0
+    ) -> Prediction:
+        """`predict`, with bootstrap bands in the result's ``summary_frame()``.
+
+        The bands hold the map and bandwidth fixed, and so leave out smoothing bias. There may be
+        20 to 100,000 `resamples`.
+        """
+        if self._fit.distribution.continuous is None:
+            raise ValueError("the data are discrete, so there is no density to put bands on")
+        points = self._fit.data.points(exog)
+        x = as_column(points if np.ndim(points) else [points], "exog").copy()
+        count = as_count(resamples, "resamples", 20, MAX_RESAMPLES)
+        bands = Bands.resample(self._fit.data.sample, self._fit.plan, count, read_rng(rng))
+        return Prediction(read_only(x), read_only(self.pdf(x)), row_labels(points), bands)
+
+    def modes(self, *, least_excess: float = LEAST_EXCESS) -> "pd.DataFrame":
+        """A frame of the density's modes, each with its mass and the valleys that bound it.
+
+        A bump counts if it rises above the higher of its valleys by `least_excess` of the
+        continuous mass, beyond what a lone observation would raise.
+        """
+        rows = self._fit.modes(as_share(least_excess, "least_excess"))
+        return frame(rows, ["location", "density", "mass", "lower", "upper"])
+
+    def hdr(self, level: float = 0.95) -> "pd.DataFrame":
+        """The highest-density region of probability `level`, as a frame of intervals."""
+        rows = shape.highest_density_region(self._fit.distribution, as_share(level, "level"))
+        return frame(rows, ["lower", "upper", "mass"])
+
+    def distance(self, other: "L1KDEResults") -> float:
+        """The L1 distance to another fit, from 0 to 2. Half of it is the total variation.
+
+        A value that is an atom in one fit, and was smoothed as a rounded value in the other, is
+        taken as an atom in both.
+        """
+        _check_other(other)
+        return l1_distance(self._fit.with_atoms_of(other._fit), other._fit.with_atoms_of(self._fit))
+
+    def compare(
+        self, other: "L1KDEResults", *, permutations: int = 999, rng: Seed = 0
+    ) -> Comparison:
+        """A permutation test that the two samples share a source, with the distance that it tests.
+
+        That is the L1 distance between the samples' estimates under choices that are made on the
+        pooled data, so it can differ a little from `distance`. The test is exact for independent
+        rows of equal weight. Weighted or repeated rows are first thinned to their effective number.
+        """
+        _check_other(other)
+        samples = self._fit.data.sample, other._fit.data.sample
+        count = as_count(permutations, "permutations", 1, MAX_PERMUTATIONS)
+        distance, pvalue = permutation_test(samples, count, read_rng(rng))
+        return Comparison(distance, distance / 2, pvalue)
+
+    def plot(
+        self, ax: "Axes | None" = None, *, band: str | None = None, rug: bool = True, **style: Any
+    ) -> "Axes":
+        """Draw the density and any atoms, with a 95% "pointwise" or "simultaneous" `band`.
+
+        `style` goes to Matplotlib's ``plot``.
+        """
+        from pyl1kde._report.plots import plot_density
+
+        return plot_density(self._fit, ax, band, rug, style)
+
+    def plot_diagnostics(self) -> "Figure":
+        """Draw the fit over the data on both scales, and the Yatracos criterion."""
+        from pyl1kde._report.diagnostics import plot_diagnostics
+
+        return plot_diagnostics(self._fit)
+
+    def cross_validate(self) -> "Agreement":
+        """Check the selectors and kernels against R, on these data. See `pyl1kde.r`."""
+        from pyl1kde.r._check.line import check_line
+
+        return check_line(self._fit.data.rows, read_rng(0), fitted=True)
+
+    def __repr__(self) -> str:
+        plan = self._fit.plan
+        return (
+            f"<L1KDEResults of {self.model.endog_names!r}: nobs={self.nobs:.0f}, "
+            f"transform={plan.transform.formula()!r}, degree={self.degree}, bw={self.bw:.4g}"
+            f"{''.join(f'. {doubt}' for doubt in plan.doubts)}>"
+        )
+
+
+def _check_other(other: object) -> None:
+    if not isinstance(other, L1KDEResults):
+        raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")
