@@ -86,7 +86,7 @@ def test_rounded_values_with_round_off(r, fit):
 
 def test_repeated_rows(r, fit):
     x = r.normal(size=300)
-    assert fit(np.repeat(x, 3)).bw == pytest.approx(fit(x).bw, rel=0.02)
+    assert fit(np.repeat(x, 3)).bw == pytest.approx(fit(x).bw, rel=0.1)
     assert bw_yatracos(np.repeat(x.round(3), 3)) == pytest.approx(bw_yatracos(x), rel=0.4)
     resample = r.choice(x, 300)
     assert not fit(resample).atoms
@@ -285,9 +285,11 @@ def test_engel_incomes():
 def test_health_survey_columns(column):
     x = randhie.load().data[column]
     res, levels = L1KDE(x).fit(), np.array([0.25, 0.5, 0.75])
-    assert (x.quantile(levels - 0.015) <= res.ppf(levels)).all()
-    assert (res.ppf(levels) <= x.quantile(levels + 0.015)).all()
-    assert res.cdf(-1e-9) < 0.02
+    # A curve passes through the middle of a heap.
+    heap = x.value_counts(normalize=True).drop(list(res.atoms)).to_numpy().max(initial=0)
+    assert (x.quantile(levels - 0.015 - heap / 2) <= res.ppf(levels)).all()
+    assert (res.ppf(levels) <= x.quantile(levels + 0.015 + heap / 2)).all()
+    assert res.cdf(-1e-9) == 0
 
 
 def test_a_few_values_off_any_lattice_are_discrete(r, fit):

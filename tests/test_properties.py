@@ -101,3 +101,55 @@ def test_the_reported_choices_give_the_curve_back(seed):
     )
     assert again.pdf(res.support) == pytest.approx(res.density, rel=1e-9)
     assert pickle.loads(pickle.dumps(res)).pdf(res.support).tolist() == res.density.tolist()
+
+
+def extreme_case(seed):
+    """Few rows, ties, weights of any size, outliers at any scale, and bounds close to the data."""
+    r = np.random.default_rng(seed)
+    n = int(10 ** r.uniform(0.7, 3))
+    x = SHAPES[seed % 6](r, n) * 10 ** r.uniform(-3, 3)
+    if r.random() < 0.3:
+        step = x.std() / r.uniform(2, 30) * r.choice([1, 1, 5], n)
+        x = np.round(x / step) * step
+    if r.random() < 0.15:
+        x = x.repeat(r.geometric(0.3, n))
+    if r.random() < 0.4:
+        far = x.std() * 10 ** r.choice([r.uniform(2, 17), r.uniform(17, 100)], p=[0.8, 0.2])
+        x = np.r_[x, far * r.choice([-1, 1], r.integers(1, 3)) * r.uniform(1, 2)]
+    model = {}
+    if r.random() < 0.4:
+        orders = r.choice([1, 10, 300])
+        ranks = x.argsort().argsort() / len(x)
+        shape = r.choice([r.random(len(x)), (ranks - r.random()) ** 2])
+        model["weights"] = 10 ** (orders * (1 - 2 * shape))
+    if r.random() < 0.4:
+        room = np.ptp(np.quantile(x, [0.2, 0.8])) * r.choice([0, 1e-12, 0.01, 1, np.inf], 2)
+        model["bounds"] = (x.min() - room[0], x.max() + room[1])
+    return x, model
+
+
+@pytest.mark.filterwarnings("ignore::pyl1kde.FitWarning")
+@pytest.mark.parametrize("seed", range(200))
+def test_extreme_input_gets_a_sound_fit(seed):
+    x, model = extreme_case(seed)
+    res = L1KDE(x, **model).fit()
+    weights = model.get("weights", np.ones(len(x)))
+    weights = weights / weights.max()
+    low, high = model.get("bounds", (-np.inf, np.inf))
+    low, high = max(low, 0 if x.min() >= 0 else low), min(high, 0 if x.max() <= 0 else high)
+    assert res.cdf(np.nextafter(low, -np.inf)) < 1e-15
+    assert res.sf(high) < 1e-15
+    assert np.isfinite([res.llf, res.mean, res.var]).all()
+    assert "Variable" in str(res)
+    if res.transform is not None:
+        smoothed = x[(weights > 1e-3) & (res.pmf(x) == 0)]
+        assert res.transform.edges[0] <= smoothed.min() <= smoothed.max() <= res.transform.edges[1]
+
+    # The fit's median lies among the rows', however far the outliers are.
+    if res.nobs_effective > 8:
+        doubt = min(0.05 + 1.5 / np.sqrt(min(res.plan.effective_size or np.inf, len(x))), 0.45)
+        lower, upper = np.quantile(
+            x, [0.5 - doubt, 0.5 + doubt], weights=weights, method="inverted_cdf"
+        )
+        step = res.plan.habits.step
+        assert lower - step <= res.ppf(0.5) <= upper + step

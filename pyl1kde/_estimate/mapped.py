@@ -11,7 +11,7 @@ from pyl1kde._estimate.grid import support_grid
 from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._estimate.tabulate import FADE_LENGTH, Smoother, tabulate
 from pyl1kde._sample.sample import Sample
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import WHOLE_LINE, Floats, Interval
 from pyl1kde.transforms import Reflected, Transform
 
 _GAUSS = 0.5 + np.array([[-0.5], [0.5]]) / np.sqrt(3)
@@ -119,10 +119,17 @@ class MappedEstimate:
         return values
 
     def cdf(self, x: Floats) -> Floats:
-        return self.curve.cdf(self.transform.forward(self._within(x)))
+        return self._kept(x, self.curve.cdf(self.transform.forward(self._within(x))), 0.0)
 
     def sf(self, x: Floats) -> Floats:
-        return self.curve.mirrored.cdf(-self.transform.forward(self._within(x)))
+        above = self.curve.mirrored.cdf(-self.transform.forward(self._within(x)))
+        return self._kept(x, above, 1.0)
+
+    def _kept(self, x: Floats, shares: Floats, first: float) -> Floats:
+        """Settle the shares at the bounds, where an outlier's bump can lie for want of digits."""
+        if self.support != WHOLE_LINE:
+            shares[x <= self.support[0]], shares[x >= self.support[1]] = first, 1 - first
+        return shares
 
     def ppf(self, p: Floats) -> Floats:
         return self._within(self.transform.inverse(self.curve.ppf(p)))

@@ -13,10 +13,10 @@ from pyl1kde._fit.plan import Plan
 from pyl1kde._fit.review import Review
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
-from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split
+from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split, leaning
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._select.bandwidth.selectors import Selector, Yatracos
-from pyl1kde._select.maps.choose import choose
+from pyl1kde._select.maps.choose import Choice, choose
 from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.transforms import Identity, Transform
 
@@ -116,10 +116,12 @@ def make_plan(sample: Sample, options: Options, rng: np.random.Generator) -> tup
     limits = options.limits(sample)
     data = read(sample, options.atoms or (), limits) if is_read else Recording({}, sample)
     if len(data.rows):
-        transform, degree = choose_map(data, options, limits)
+        transform, degree, favoured = choose_map(data, options, limits)
         smoother = mapped_smoother(transform, limits, options.kernel, degree)
         selection = options.selector.select(data, transform, smoother, rng)
         size = (data.draws if options.selector.automatic else data.rows).size
+        if favoured and options.selector.automatic and len(selection.candidates):
+            selection = leaning(selection, favoured, size)
     else:
         transform, degree, size = Identity(), 0, 0.0
         selection = Selection(0.0, "none, since every value is an atom")
@@ -138,7 +140,7 @@ def make_plan(sample: Sample, options: Options, rng: np.random.Generator) -> tup
     return plan, data
 
 
-def choose_map(data: Recording, options: Options, limits: Interval) -> tuple[Transform, int]:
+def choose_map(data: Recording, options: Options, limits: Interval) -> Choice:
     """The map and the degree: chosen if the options leave them open, and checked if not."""
     transform = options.transform
     if transform == "auto" and not can_split(data.draws):
@@ -148,7 +150,7 @@ def choose_map(data: Recording, options: Options, limits: Interval) -> tuple[Tra
         return choose(data.draws, transform, options.degrees, limits, data.resolution)
     if transform != Identity():
         _check_map(transform, data.rows)
-    return transform, min(options.degrees)
+    return Choice(transform, min(options.degrees))
 
 
 def _check_family(family: str, sample: Sample) -> None:

@@ -82,6 +82,8 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
         costs = costs[: combed[0]]
     best = costs.argmin()
     copies = np.clip(1 + _HIDDEN * (upper[best] - doubt[best] ** 2), 1, most)
+    # A sparse tail or a far cluster must not set the bandwidth for the bulk.
+    spans = np.minimum(spans, 2 * np.median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)
     return float(copies), Resolution(places, lengths)
 

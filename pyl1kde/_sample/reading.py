@@ -107,7 +107,7 @@ class Recording:
         if self.tally is None:
             return self.rows
         draws = self._levelled.spread.in_whole_counts(self.copies)
-        # Edges and maps are placed by the extremes, which must leave every interval inside.
+        # A guessed edge must leave every interval inside it.
         draws.values[[0, -1]] = self.ends
         return draws
 

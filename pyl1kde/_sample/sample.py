@@ -157,11 +157,12 @@ class Sample:
         through = np.cumsum(self.multiplicity)
         total = max(round(through[-1] / copies), 2)
         # The allowance keeps round-off from deciding where a point holds exactly a half.
-        gained = np.diff(np.floor(through * (total / through[-1]) + 0.500001), prepend=0)
-        kept = np.flatnonzero(gained)
-        kept, gained = (kept, gained[kept]) if len(kept) > 1 else (kept.repeat(2), np.ones(2))
-        values, mass = self.values[kept], gained * self._mass_per_observation[kept]
-        return Sample(values, mass / mass.sum(), gained.astype(np.intp))
+        reached = np.floor(through * (total / through[-1]) + 0.500001)
+        # The extremes stay, however light, since edges and maps are placed by them.
+        gained = np.diff(reached[:-1].clip(1, total - 1), prepend=0, append=total)
+        kept = gained > 0
+        mass = gained[kept] * self._mass_per_observation[kept]
+        return Sample(self.values[kept], mass / mass.sum(), gained[kept].astype(np.intp))
 
     def condense(self, width: float, increasing: Function) -> "Sample":
         """Map the sample, after merging runs that span at most `width` on the mapped scale.

@@ -1,5 +1,6 @@
 """The default selector: Yatracos' criterion, averaged over several splits in half."""
 
+from dataclasses import replace
 from math import log, sqrt
 
 import numpy as np
@@ -26,6 +27,8 @@ _NEAR_TIE = 0.45
 _CLUMPING = 6
 # Over the root of n: the number of splits. A small sample's criterion is the noisiest.
 _SPLITS = 100
+# The standard error of the logarithm of the bandwidth that the log score favours.
+_LEANING = 0.6
 
 
 def can_split(sample: Sample) -> bool:
@@ -55,6 +58,10 @@ def select(
     else:
         wide = max(1.8 * (quantiles[30] - quantiles[10]), 5 * quarters.min()) * n**-0.2
 
+    # A few far outliers must not set the range.
+    spans = quantiles[20:] - quantiles[:-20]
+    wide = min(wide, 10 * spans[spans > 0].min())
+
     # More splits help where the criterion is noisy, or flat over many candidates.
     splits = int(np.clip(_SPLITS / sqrt(n), 4 if is_enclosed else 2 if has_limit else 1, 32))
     notes: tuple[str, ...] = ()
@@ -78,13 +85,26 @@ def select(
         notes = ("The criterion still falls at an end of the range that was tried.",)
 
     candidates, distances = tournament.bandwidths[::-1] * to_whole, tournament.distances[::-1]
-    noise = 0.5 / sqrt(n)
-    # The criterion is flat and noisy at its foot, so the near-ties' centre is the steadier choice.
-    costs = distances / noise - _CLUMPING / n * np.log(candidates / candidates[0])
-    votes = np.exp((costs.min() - costs) / _NEAR_TIE)
-    bandwidth = float(np.exp(votes @ np.log(candidates) / votes.sum()))
     method = f"Yatracos' rule, averaged over {len(halves)} half-samples"
-    return Selection(bandwidth, method, candidates, distances, noise, notes)
+    bandwidth = _centre_of_near_ties(candidates, distances, n)
+    return Selection(bandwidth, method, candidates, distances, 0.5 / sqrt(n), notes)
+
+
+def leaning(selection: Selection, favoured: float, n: float) -> Selection:
+    """Settle the near-ties again, towards the bandwidth that another criterion favours."""
+    candidates, distances = selection.candidates, selection.distances
+    against = np.log(candidates / favoured) ** 2 / (2 * _LEANING**2)
+    return replace(selection, bandwidth=_centre_of_near_ties(candidates, distances, n, against))
+
+
+def _centre_of_near_ties(
+    candidates: Floats, distances: Floats, n: float, against: Floats | float = 0.0
+) -> float:
+    """The criterion is flat and noisy at its foot, so this is steadier than its least point."""
+    errors = distances * 2 * sqrt(n) - _CLUMPING / n * np.log(candidates / candidates[0])
+    costs = errors / _NEAR_TIE + against
+    votes = np.exp(costs.min() - costs)
+    return float(np.exp(votes @ np.log(candidates) / votes.sum()))
 
 
 def _descend(tournament: Tournament, narrow: float, is_clumped: bool) -> bool:
@@ -135,10 +155,10 @@ def _halves(points: Sample, splits: int, rng: np.random.Generator) -> Floats:
 
 def _normal_reference(sample: Sample, least: float) -> Selection:
     """The bandwidth of least L1 error for a normal density of the sample's spread."""
-    deviations = sample.values - sample.mass @ sample.values
-    sd = sqrt(sample.mass @ deviations**2 / max(1 - 1 / sample.size, 0.5))
-    low, high = np.interp([0.25, 0.75], np.cumsum(sample.mass) - sample.mass / 2, sample.values)
-    bandwidth = 1.0296 * min(sd, 1.5 * (high - low) / 1.349 or sd) * sample.size**-0.2
+    sd = sqrt(sample.moments[1] / max(1 - 1 / sample.size, 0.5))
+    # Seven tenths of a normal density lie within one standard deviation of its median.
+    around = Sample.from_data(np.abs(sample.values - sample.quantile(0.5)), sample.weights)
+    bandwidth = 1.0296 * min(sd, 1.6 * float(around.quantile(0.7)) or sd) * sample.size**-0.2
     # If one row has nearly all the weight, the distance to the next is all that is known.
     distances = np.abs(sample.values - sample.values[sample.mass.argmax()])
     least = max(least, distances[distances > 0].min() / 2 * (2 - sample.size))

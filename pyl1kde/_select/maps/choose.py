@@ -31,6 +31,14 @@ _HEAT_CELLS = 48
 _FINALISTS = 4
 
 
+class Choice(NamedTuple):
+    """A map and a degree, with the bandwidth that the log score favours for them, if any."""
+
+    transform: Transform
+    degree: int
+    favoured: float | None = None
+
+
 class _Entry(NamedTuple):
     """A candidate under one choice of edges and degree, with its score net of prices."""
 
@@ -38,11 +46,12 @@ class _Entry(NamedTuple):
     candidate: Candidate
     closed: Closed
     degree: int
+    favoured: float
 
 
 def choose(
     sample: Sample, family: str, degrees: Sequence[int], bounds: Interval, resolution: Resolution
-) -> tuple[Transform, int]:
+) -> Choice:
     """Pick a member of `family`, and one of `degrees`.
 
     A heat on a coarse grid picks a few finalists, which meet their neighbours on a finer one.
@@ -52,16 +61,18 @@ def choose(
     scored = out_to_bounds(sample, bounds, reached) if family == "auto" else sample
     contest = _Contest(scored, degrees, reached, resolution)
     candidates = list(FAMILIES[family](Landmarks(scored, bounds, resolution)))
-    heat = (entry.candidate for entry in contest.ranked(candidates, _HEAT_CELLS))
-    leaders = list(islice(_exact_enough(heat, sample), _FINALISTS)) or candidates[:1]
+    heat = _exact_enough(contest.ranked(candidates, _HEAT_CELLS), sample)
+    leaders = [entry.candidate for entry in islice(heat, _FINALISTS)] or candidates[:1]
     # The first candidate is the plainest, and the finer grid may show what it can do.
     finalists = [candidates[0], *leaders, *leaders[0].neighbours()]
     finalists = list({candidate.transform: candidate for candidate in finalists}.values())
-    _, winner, closed, degree = contest.ranked(finalists, 128 if sample.size < 3000 else 192)[0]
-    guessed = closed[0] and not reached[0], closed[1] and not reached[1]
+    final = contest.ranked(finalists, 128 if sample.size < 3000 else 192)
+    best = next(_exact_enough(final, sample), final[0])
+    guessed = best.closed[0] and not reached[0], best.closed[1] and not reached[1]
+    transform = best.candidate.transform
     if any(guessed):
-        return with_soft_edges(winner.transform, sample, guessed), degree
-    return winner.transform, degree
+        transform = with_soft_edges(transform, sample, guessed)
+    return Choice(transform, best.degree, best.favoured if best.score > -np.inf else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,35 +91,49 @@ class _Contest:
             _MAP_PRICE * (each.transform != Identity()) + _SEARCH_PRICE * each.searched
             for each in candidates
         ]
-        narrowings = np.arange(len(grids.widths))[:, None]
-        prices = dearer * np.array(extras) + _NARROWING_PRICE * narrowings
+        narrowing = _NARROWING_PRICE * np.arange(len(grids.widths))[:, None]
+        prices, widths = dearer * np.array(extras) + narrowing, grids.widths[:, None] * grids.step
+        least = {
+            d: np.array([resolution.least_bandwidth(each, d) for each in maps]) for d in degrees
+        }
+        if len(degrees) > 1:
+            # Beside degree 2, the plain estimate is of use only where it is flat between two edges.
+            least[0] = np.maximum(least[0], grids.span / 5)
         closings = [
             {(lower or reached[0], upper or reached[1]) for lower, upper in candidate.closings}
             for candidate in candidates
         ]
         entries = []
         for closed, degree in product(sorted(set().union(*closings)), degrees):
-            # Beside degree 2, the plain estimate wins only where it can be flat.
             if degree < max(degrees) and closed != BOTH:
                 continue
             rows = np.flatnonzero([closed in tried for tried in closings])
             net = grids.log_scores(rows, closed, degree) - prices[:, rows]
-            least = [resolution.least_bandwidth(maps[row], degree) for row in rows]
-            combed = grids.widths[:, None] * grids.step[rows] < least
-            best = np.where(combed | np.isnan(net), -np.inf, net).max(axis=0)
-            best -= dearer * _EDGE_PRICE * (sum(closed) - sum(reached)) + _DEGREE_PRICE * degree
-            entries += [_Entry(best[i], candidates[k], closed, degree) for i, k in enumerate(rows)]
+            net[(widths < least[degree])[:, rows] | np.isnan(net)] = -np.inf
+            scores = net.max(axis=0) - _DEGREE_PRICE * degree
+            scores -= dearer * _EDGE_PRICE * (sum(closed) - sum(reached))
+            # The price of narrowing guards the choice of map. In full it would hide true modes.
+            votes = np.exp(net + narrowing / 2 - (net + narrowing / 2).max(axis=0))
+            favoured = np.exp((np.log(widths[:, rows]) * votes).sum(axis=0) / votes.sum(axis=0))
+            entries += [
+                _Entry(score, candidates[row], closed, degree, bandwidth)
+                for score, row, bandwidth in zip(scores, rows, favoured, strict=True)
+            ]
         return sorted(entries, key=lambda entry: -entry.score)
 
 
-def _exact_enough(candidates: Iterable[Candidate], sample: Sample) -> Iterator[Candidate]:
-    """Each candidate once, less those that a far outlier has left without digits for the bulk."""
-    quartiles = sample.quantile([0.25, 0.5, 0.75])
-    allowed = 1e-7 * np.ptp(quartiles) + 8 * np.spacing(np.abs(quartiles).max())
-    for candidate in {id(each): each for each in candidates}.values():
-        y = candidate.transform.forward(quartiles)
-        if (np.abs(candidate.transform.inverse(np.nextafter(y, 0)) - quartiles) <= allowed).all():
-            yield candidate
+def _exact_enough(entries: Iterable[_Entry], sample: Sample) -> Iterator[_Entry]:
+    """Each candidate's best entry, unless a far outlier has left its map short of digits."""
+    x = np.append(sample.quantile([0.25, 0.5, 0.75]), sample.ends)
+    allowed = 1e-7 * (x[2] - x[0] + np.abs(x - x[1])) + 8 * np.spacing(np.abs(x))
+    seen = set()
+    for entry in entries:
+        if id(entry.candidate) not in seen:
+            seen.add(id(entry.candidate))
+            transform = entry.candidate.transform
+            back = transform.inverse(np.nextafter(transform.forward(x), 0))
+            if (np.abs(back - x) <= allowed).all():
+                yield entry
 
 
 def _without_negligible_tails(sample: Sample) -> Sample:

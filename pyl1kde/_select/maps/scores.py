@@ -40,8 +40,8 @@ class Grids:
         The least height that is scored.
     log_slope : ndarray
         The mean logarithm of each map's slope, in nodes per unit of the data.
-    step : ndarray
-        The distance between nodes, on each map's scale.
+    step, span : ndarray
+        The distance between nodes and between the extremes, on each map's scale.
     count : float
         The number of observations that the scores stand for.
     """
@@ -52,6 +52,7 @@ class Grids:
     floor: Floats
     log_slope: Floats
     step: Floats
+    span: Floats
     count: float
 
     @classmethod
@@ -90,6 +91,7 @@ class Grids:
             np.clip(floor, 1e-30, 1).astype(np.float32),
             log_slopes[:, 1:-1] @ mass[1:-1],
             step[:, 0],
+            gaps.sum(axis=1),
             count,
         )
 
