@@ -4,7 +4,7 @@
 PYTHON ?= python3
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: demo test check-python check-r
+.PHONY: demo test check-python check-r document-r
 
 demo: .venv/plot.done
 	.venv/bin/python -m validation.demo
@@ -20,7 +20,7 @@ test: .venv/test.done
 	@test -z "$$CI"
 endif
 
-# These two use whichever Python and R are on PATH.
+# These three use whichever Python and R are on PATH.
 check-python:
 	python -m ruff check .
 	python -m ruff format --check .
@@ -28,12 +28,19 @@ check-python:
 	lint-imports --no-cache
 	python -m pytest
 
+# Write R's help pages and NAMESPACE from the comments in r_bridge/R.
+document-r:
+	Rscript -e 'roxygen2::roxygenise("r_bridge")'
+
 # R CMD check runs the examples and testthat, but exits with 0 after a warning.
 # R_LIBS_USER keeps out packages that were built for another R.
-check-r: export R_LIBS_USER = $(CURDIR)/build/r/none
+check-r document-r: export R_LIBS_USER = $(CURDIR)/build/r/none
 check-r: export RETICULATE_PYTHON = $(shell command -v python)
 check-r:
 	rm -rf build/r && mkdir -p build/r
+	cp -R r_bridge build/r/fresh
+	Rscript -e 'roxygen2::roxygenise("build/r/fresh")'
+	diff -r -x DESCRIPTION r_bridge build/r/fresh || (echo "Run make document-r." && false)
 	cd build/r && R CMD build ../../r_bridge && R CMD check --no-manual pyl1kde_*.tar.gz
 	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
 	@! grep '^Status:.*WARNING' build/r/pyl1kde.Rcheck/00check.log

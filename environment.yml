@@ -18,4 +18,5 @@ dependencies:
   - r-ks
   - r-mass
   - r-reticulate
+  - r-roxygen2
   - r-testthat

@@ -43,7 +43,7 @@ class Fit:
     def llf(self) -> float:
         sample = self.data.sample
         terms = at_points(self.distribution.log_likelihoods, sample.values)
-        return self.data.nobs * float(np.dot(terms, sample.mass))
+        return self.data.nobs * float(np.asarray(terms) @ sample.mass)
 
     @cached_property
     def support(self) -> Floats:
@@ -102,7 +102,7 @@ class JointFit:
     def llf(self) -> float:
         cloud = self.data.cloud
         terms = self.at(self.distribution.log_likelihoods, cloud.points.T)
-        return self.data.nobs * float(np.dot(terms, cloud.mass))
+        return self.data.nobs * float(np.asarray(terms) @ cloud.mass)
 
     def marginal(self, axis: int) -> Fit:
         data = self.data

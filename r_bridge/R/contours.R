@@ -1,5 +1,7 @@
 # Plots of joint fits. Python decides what to show, in pyl1kde/_report/joint_view.py.
 
+#' @rdname l1kde_joint
+#' @export
 plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE,
                              legend = "topleft", col = NULL, xlab = x$data.name[1],
                              ylab = x$data.name[2], main = NULL, log = "", ...) {

@@ -1,26 +1,66 @@
 # A fit as a distribution.
 
+#' The Fitted Distribution
+#'
+#' The density, distribution function, quantiles and random draws of a fit.
+#'
+#' @param x,q values of the variable.
+#' @param p probabilities.
+#' @param n the number of draws, or a vector of that length. They follow [set.seed()].
+#' @param fit a result of [l1kde()].
+#' @param newdata rows to score, as for [predict.l1kde()]. By default, the data.
+#' @param log,log.p,lower.tail as for [dnorm()].
+#' @return
+#' Numbers, with the names and shape of the first argument. Atoms count in all but `dl1kde`, whose
+#' integral is 1 less their mass. `dl1kde` and `rl1kde` also serve a joint fit; see [l1kde_joint].
+#'
+#' `l1_pmf` is the probability of exactly `x`: an atom's mass, and 0 elsewhere.
+#'
+#' To score rows, use `l1_loglikeobs`: the log mass at an atom, and the log density elsewhere. It
+#' also serves a joint fit. Without `newdata` it sums to `logLik`, so each term is multiplied by any
+#' weight, scaled to a mean of 1.
+#' @examples
+#' fit <- l1kde(rivers)
+#' dl1kde(500, fit)
+#' pl1kde(1000, fit, lower.tail = FALSE)
+#' ql1kde(0.9, fit)
+#' set.seed(1)
+#' rl1kde(3, fit)
+#'
+#' zeros <- l1kde(c(rep(0, 30), rivers))
+#' l1_pmf(0, zeros)
+#' l1_loglikeobs(zeros, c(0, 500, 5000))
+#' @order 1
+#' @export
 dl1kde <- function(x, fit, log = FALSE) {
   method <- if (as_flag(log, "log")) "logpdf" else "pdf"
   if (is_joint(fit)) evaluate_joint(fit, method, x, "x") else evaluate(fit, method, x, "x")
 }
 
+#' @rdname dl1kde
+#' @export
 l1_pmf <- function(x, fit) evaluate(fit, "pmf", x, "x")
 
+#' @rdname dl1kde
+#' @export
 pl1kde <- function(q, fit, lower.tail = TRUE, log.p = FALSE) {
   p <- evaluate(fit, if (as_flag(lower.tail, "lower.tail")) "cdf" else "sf", q, "q")
   if (as_flag(log.p, "log.p")) log(p) else p
 }
 
+#' @rdname dl1kde
+#' @export
 ql1kde <- function(p, fit, lower.tail = TRUE, log.p = FALSE) {
   if (as_flag(log.p, "log.p")) p <- exp(p)
   evaluate(fit, "ppf", if (as_flag(lower.tail, "lower.tail")) p else 1 - p, "p")
 }
 
+#' @rdname dl1kde
+#' @export
 rl1kde <- function(n, fit) {
   n <- if (length(n) > 1) length(n) else as_count(n, "n")
   state <- if (is_joint(fit)) state_of(fit) else curve_of(fit)
-  draws <- ask("draw", state = state, n = n, rng = as_seed(NULL))
+  draws <- answer(state, "rvs", size = n, rng = as_seed(NULL))
   if (is_joint(fit)) colnames(draws) <- fit$data.name
   draws
 }

@@ -33,6 +33,7 @@ group_parts <- function(fits) {
   )
 }
 
+#' @export
 print.l1kde_groups <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimates by group", attr(x, "call"))
   groups <- list(
@@ -48,8 +49,12 @@ print.l1kde_groups <- function(x, digits = 4, ...) {
   invisible(x)
 }
 
+#' @rdname summary.l1kde
+#' @export
 summary.l1kde_groups <- function(object, ...) summary.l1kde(object)
 
+#' @rdname summary.l1kde
+#' @export
 as.data.frame.l1kde_groups <- function(x, ...) {
   curves <- lapply(unname(x), as.data.frame)
   group <- factor(rep(names(x), vapply(curves, nrow, 0L)), names(x))

@@ -1,5 +1,52 @@
 # Fits of several variables together.
 
+#' Joint Densities
+#'
+#' Given a matrix, a data frame or a formula such as `~ a + b`, [l1kde()] estimates the joint
+#' density of two to eight variables.
+#'
+#' @details
+#' These options of `l1kde` differ, and `atoms` does not apply.
+#'
+#' - `bw`: `"yatracos"`, `"hns"`, a [minimum_distance()] selector, one standard deviation, one for
+#'   each variable, the kernel's covariance matrix, or a function of the transformed rows such as
+#'   `ks::Hpi`.
+#' - `kernel`: a kernel's name gives its product. There are also `"radial-epanechnikov"`,
+#'   `"radial-biweight"`, `"radial-triweight"` and `"radial-rectangular"`.
+#' - `transform`, `bounds`: one setting for all columns, a list with one for each, or a list named
+#'   by column.
+#'
+#' @param fit,object,x a joint fit.
+#' @param column a variable's name or place.
+#' @param newdata a data frame that holds the variables, a matrix with a row for each point, or one
+#'   point. By default, the data.
+#' @param levels the probabilities that the contours enclose.
+#' @param points whether to draw the data, or 2000 rows of them.
+#' @param legend the legend's position, or `NULL` for none.
+#' @param col the contours' colours, from the innermost.
+#' @param xlab,ylab,main,log,... arguments of [plot.default()]. More than two variables give a pairs
+#'   plot, which has its own labels.
+#' @return
+#' A joint fit has class `"l1kde_joint"`. Its `H` is the bandwidth matrix on the transformed scale,
+#' as \pkg{ks} defines it. It works with `print`, `summary`, `logLik`, [dl1kde()], [rl1kde()],
+#' [l1_hdr()], [write_l1kde()] and [saveRDS()].
+#'
+#' `l1_marginal` gives one variable's distribution under the joint estimate, as a fit of one
+#' variable. Fitting the column alone is more accurate.
+#' @seealso [Hyatracos()]
+#' @examples
+#' fit <- l1kde(faithful)
+#' fit
+#' plot(fit)
+#' predict(fit, data.frame(eruptions = 2, waiting = 55))
+#' rl1kde(3, fit)
+#' l1_modes(l1_marginal(fit, "waiting"))
+#'
+#' plot(l1kde(~ Ozone + Wind + Temp, airquality, bounds = list(Ozone = c(0, Inf))))
+#' @order 1
+#' @name l1kde_joint
+NULL
+
 fit_joint <- function(x, weights, bounds, na.rm, options, origin) {
   rows <- complete_rows(as_table(x, "x"), weights, na.rm)
   names <- column_names(x)
@@ -54,6 +101,8 @@ evaluate_joint <- function(fit, method, x, name) {
   ask("evaluate", state = state_of(fit), method = method, x = as_table(x, name))
 }
 
+#' @rdname l1kde_joint
+#' @export
 l1_marginal <- function(fit, column) {
   check_class(fit, "fit", "l1kde_joint", "a fit of several variables from l1kde()")
   names <- fit$data.name
@@ -65,6 +114,7 @@ l1_marginal <- function(fit, column) {
   new_fit(ask("marginal", state = state_of(fit), axis = axis - 1), origin)
 }
 
+#' @export
 print.l1kde_joint <- function(x, digits = 4, ...) {
   print_heading("Joint L1 kernel density estimate", x$call)
   print_fields(c(
@@ -76,10 +126,14 @@ print.l1kde_joint <- function(x, digits = 4, ...) {
   invisible(x)
 }
 
+#' @export
 summary.l1kde_joint <- function(object, ...) summary.l1kde(object)
 
+#' @export
 logLik.l1kde_joint <- function(object, ...) logLik.l1kde(object)
 
+#' @rdname l1kde_joint
+#' @export
 predict.l1kde_joint <- function(object, newdata = NULL, ...) {
   check_no_dots(...)
   at_rows(object, "predict", newdata)

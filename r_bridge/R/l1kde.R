@@ -1,7 +1,87 @@
 # Fitting, and the R object that holds a fit.
 
+#' Kernel Density Estimation in L1
+#'
+#' Estimates a distribution, aiming at the least L1 error. By default it sets point masses aside,
+#' chooses a transformation and a degree from the data, and chooses the bandwidth by Yatracos' rule.
+#'
+#' @details
+#' `"auto"` chooses a map and a degree only while `bw` and `transform` both have their defaults.
+#' Otherwise it means the textbook estimate: no map, and degree 0.
+#'
+#' An atom is a value whose pile of rows far exceeds any other near it, such as zeros, a top code or
+#' a sentinel. Heaps, such as ages given in fives, have others like them nearby, and are smoothed,
+#' as is rounding. If the data never cross zero, a fit with `transform = "auto"` does not either.
+#'
+#' Groups share one reading of the data: which values are atoms, and whether the variable crosses
+#' zero. Each has its own map and bandwidth.
+#'
+#' A default fit is checked against its data, and redone if it contradicts them. If it still does,
+#' there is a warning of class `"pyl1kde_fit_warning"`, which `print` and `summary` show too.
+#'
+#' Time series and labelled vectors are read as their numbers, and declared missing codes as `NA`.
+#' Other classes, such as `Surv`, `units` and `integer64`, are refused.
+#'
+#' Errors and warnings have the classes `"pyl1kde_error"` and `"pyl1kde_warning"`, after a narrower
+#' one such as `"pyl1kde_value_error"` or `"pyl1kde_group_warning"`.
+#'
+#' @param x a numeric vector, or a formula: `~ income` fits one variable, and `income ~ region` fits
+#'   each group. For several variables, see [l1kde_joint].
+#' @param bw the kernel's standard deviation on the transformed scale, or a rule for it:
+#'   `"yatracos"`, `"nrd0"`, `"nrd"`, `"ucv"`, `"bcv"`, `"SJ"`, `"SJ-dpi"`, `"hns"`, `"hpi"`,
+#'   `"hscv"`, `"l1"`, a [minimum_distance()] selector, or a function of the transformed values.
+#' @param adjust a factor on the bandwidth.
+#' @param kernel `"triweight"`, or any kernel of [density()]. The default is Gaussian, or
+#'   Epanechnikov's with `minimum_distance`.
+#' @param weights importance weights. Only their ratios matter, and they enter every choice.
+#' @param ... in the formula method, options of the default method.
+#' @param bounds limits that the variable cannot pass, such as `c(0, Inf)`.
+#' @param transform `NULL` for the data's own scale, `"log"`, a map from [l1_transform()], or the
+#'   name of one of its families, whose parameters the data then choose. `"auto"` also chooses the
+#'   family.
+#' @param degree 0 for the plain kernel estimate, or 2 for the local log-quadratic one, which has
+#'   less bias and needs the Gaussian kernel.
+#' @param atoms the values to treat as point masses, `"all"`, or `NULL` for none. `"auto"` finds
+#'   them if `bw` is `"yatracos"`.
+#' @param na.rm whether to drop incomplete rows. Otherwise they are an error.
+#' @param seed the seed of the random splits. The default makes a fit repeatable and leaves R's
+#'   random numbers alone. `NULL` follows [set.seed()].
+#' @param data,subset as for [model.frame()].
+#' @return
+#' A list of class `c("l1kde", "density")`. It holds only plain R values, so [saveRDS()] keeps it
+#' whole. Beside the components of a [density()], it has
+#'
+#' - `kernel`, `transform`, `degree`: the choices that were made. Passing them back with `bw` gives
+#'   the same curve. `bw` is on the transformed scale; for a bandwidth to use elsewhere, see
+#'   [bw.yatracos()].
+#' - `atoms`: a data frame of the point masses. `y` is the density of the rest.
+#' - `terms`: the formula's variables, if there was one.
+#' - `state`: the data and the fit, in the versioned form of [write_l1kde()].
+#'
+#' The points `x` are evenly spaced, and `y` is the mean density over the step around each. They
+#' cover at least 99.5% of the curve's mass. For exact heights, use [dl1kde()].
+#'
+#' A fit by groups is a named list of such fits, of class `"l1kde_groups"`. A group that cannot be
+#' fitted is left out, with a warning.
+#' @references
+#' Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density
+#' estimates. *Annals of Statistics* 24.
+#' @seealso [summary.l1kde()], [plot.l1kde()], [dl1kde()], [l1_modes()], [l1_test()]
+#' @examples
+#' fit <- l1kde(rivers)
+#' fit
+#' plot(fit)
+#'
+#' l1kde(rivers, transform = "log", kernel = "epanechnikov")
+#' l1kde(c(rep(0, 30), rivers), bounds = c(0, Inf))$atoms
+#'
+#' summary(l1kde(Sepal.Length ~ Species, iris))
+#' @order 1
+#' @export
 l1kde <- function(x, ...) UseMethod("l1kde")
 
+#' @rdname l1kde
+#' @export
 l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights = NULL, ...,
                           bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
                           atoms = "auto", na.rm = FALSE, seed = 0) {
@@ -14,6 +94,8 @@ l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights
   fit_columns(x, weights, bounds, na.rm, options, origin)
 }
 
+#' @rdname l1kde
+#' @export
 l1kde.formula <- function(x, data, subset, weights, ..., bounds = c(-Inf, Inf), na.rm = TRUE) {
   call <- generic_call(match.call())
   request <- call[c(1, match(c("data", "subset", "weights"), names(call), 0))]

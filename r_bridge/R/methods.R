@@ -1,5 +1,6 @@
 # The standard generics, for a fit of one variable.
 
+#' @export
 print.l1kde <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimate", x$call)
   fields <- c(Data = sprintf("%s (%s obs.)", x$data.name, format(x$n, big.mark = ",")))
@@ -30,16 +31,57 @@ print_fields <- function(fields) writeLines(paste(format(paste0(names(fields), "
 
 map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else format(map)
 
+#' Methods for a Fit
+#'
+#' The standard generics, for a result of [l1kde()].
+#'
+#' @details
+#' The bands cover the smoothed density: the curve that the fit's map, degree and bandwidth give on
+#' average. Smoothing bias is not included. The simultaneous band is `NaN` where the data are too
+#' sparse.
+#'
+#' @param object,x a fit.
+#' @param newdata points, or a data frame that holds the variable. By default, the data.
+#' @param band `"pointwise"` or `"simultaneous"`, for a bootstrap band.
+#' @param level,resamples the band's coverage, and the number of resamples, from 20 to 100,000.
+#' @param seed the seed of the resampling. `NULL` follows [set.seed()].
+#' @param probs,names as for [quantile()].
+#' @param ... not used.
+#' @return
+#' `summary` gives the lines of its `text`, and its `notes`, which include any reasons to doubt the
+#' fit.
+#'
+#' `predict` gives the density or, with a band, a data frame of `x`, `fit`, `se`, `lwr` and `upr`.
+#' To score rows, use [l1_loglikeobs()], which counts atoms.
+#'
+#' `logLik` has `df = NA`, since a kernel estimate has no count of parameters.
+#'
+#' `as.data.frame` gives `x`, `density` and `probability`, after any `group`. Its rows are the
+#' curve, over what `plot` shows and the central 99% of the mass as far as the data reach, and each
+#' atom, where alone `probability` is positive.
+#' @examples
+#' fit <- l1kde(~eruptions, faithful)
+#' summary(fit)
+#' quantile(fit)
+#' logLik(fit)
+#' predict(fit, data.frame(eruptions = 2:4), band = "pointwise")
+#' head(as.data.frame(fit))
+#' @order 1
+#' @export
 summary.l1kde <- function(object, ...) {
   reply <- ask("summarise", state = state_of(object))
   structure(lapply(reply, as.character), class = "summary.l1kde")
 }
 
+#' @export
 print.summary.l1kde <- function(x, ...) {
   writeLines(x$text)
   invisible(x)
 }
 
+#' @rdname summary.l1kde
+#' @importFrom stats predict
+#' @export
 predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, resamples = 200,
                           seed = NULL, ...) {
   check_no_dots(...)
@@ -56,6 +98,8 @@ predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, res
   )
 }
 
+#' @rdname dl1kde
+#' @export
 l1_loglikeobs <- function(fit, newdata = NULL) at_rows(fit, "loglikeobs", newdata)
 
 # Call a method of the fit on new rows, or on its own.
@@ -93,6 +137,9 @@ is_unnamed <- function(fit) {
   !is_joint(fit) && is.null(fit$terms) && identical(fit$call[[1]], quote(l1kde))
 }
 
+#' @rdname summary.l1kde
+#' @importFrom stats quantile
+#' @export
 quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {
   quantiles <- evaluate(x, "ppf", unname(probs), "probs")
   if (names) names(quantiles) <- sprintf("%.7g%%", 100 * probs)
@@ -100,9 +147,14 @@ quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TR
 }
 
 # A kernel estimate has no count of parameters, so AIC() gives NA instead of a wrong number.
+#' @rdname summary.l1kde
+#' @importFrom stats logLik
+#' @export
 logLik.l1kde <- function(object, ...) {
-  value <- ask("log_likelihood", state = state_of(object))
+  value <- answer(state_of(object), "llf")
   structure(value, df = NA_real_, nobs = object$n, class = "logLik")
 }
 
+#' @rdname summary.l1kde
+#' @export
 as.data.frame.l1kde <- function(x, ...) list2DF(ask("tabulate", state = x$state))

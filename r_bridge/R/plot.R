@@ -1,5 +1,31 @@
 # Plots. Python decides what to show, in pyl1kde/_report/view.py, and R draws it.
 
+#' Plot a Fit
+#'
+#' Draws the density, with limits and a scale under which the bulk can be seen. The axis label says
+#' how much mass lies out of view. Atoms are dots on stems, against an axis from 0 to 1 on the
+#' right.
+#'
+#' @details
+#' On a log axis the height is still the density of the variable, not of its logarithm. Discrete
+#' data have no curve, so their atoms use the left axis.
+#'
+#' @param x a result of [l1kde()].
+#' @param band `"pointwise"` or `"simultaneous"`, for a 95% band as in [predict.l1kde()]. It follows
+#'   [set.seed()].
+#' @param rug whether to mark the data along the axis.
+#' @param legend the legend's position, or `NULL` for none.
+#' @param col,lty,lwd the style of the line, or of each group's.
+#' @param ... arguments of [plot.default()], such as `xlim` and `log`, or of [lines()].
+#' @return The fit, invisibly.
+#' @examples
+#' plot(l1kde(faithful$eruptions), band = "simultaneous")
+#' plot(l1kde(Sepal.Length ~ Species, iris))
+#'
+#' hist(rivers, 40, freq = FALSE)
+#' lines(l1kde(rivers), col = 2)
+#' @order 1
+#' @export
 plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...) {
   style <- list(col = col, lty = lty, lwd = lwd)
   layer <- plot_fits(list(x), x$data.name, band, style, ...)[[1]]
@@ -9,6 +35,8 @@ plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, 
   invisible(x)
 }
 
+#' @rdname plot.l1kde
+#' @export
 plot.l1kde_groups <- function(x, band = NULL, legend = "topright",
                               col = grDevices::hcl.colors(length(x), "Dark 3"), lty = 1,
                               lwd = 1.5, ...) {
@@ -24,6 +52,9 @@ plot.l1kde_groups <- function(x, band = NULL, legend = "topright",
   invisible(x)
 }
 
+#' @rdname plot.l1kde
+#' @importFrom graphics lines
+#' @export
 lines.l1kde <- function(x, band = NULL, col = 1, ...) {
   log <- if (graphics::par("xlog")) "x" else ""
   view <- lay_out(list(x), "", sort(graphics::grconvertX(0:1, "npc")), log, band)

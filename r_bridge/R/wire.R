@@ -13,6 +13,9 @@ ask <- function(operation, ...) {
   unpack(reply$value, arguments)
 }
 
+# A property of Python's result for this state, or what one of its methods gives.
+answer <- function(state, member, ...) ask("answer", state = state, member = member, ...)
+
 condition <- function(message, class, type) {
   classes <- c(class, paste0("pyl1kde_", type), type, "condition")
   structure(list(message = message, call = NULL), class = classes)

@@ -123,16 +123,15 @@ def load(file: str) -> Plain:
     return _describe(files.load(file)._fit)
 
 
-def save(state: Plain, file: str, remove_data: bool) -> None:
-    _results(state).save(file, remove_data)
+def answer(state: Plain, member: str, **arguments: Any) -> object:
+    """A property of the result, or what one of its methods gives for these arguments."""
+    given = {name: _results(v) if name == "other" else whole(v) for name, v in arguments.items()}
+    found = getattr(_results(state), member)
+    return found(**given) if callable(found) else found
 
 
 def evaluate(state: Plain, method: str, x: Floats | None) -> object:
     return getattr(_results(state), method)(None if x is None else np.atleast_1d(x))
-
-
-def draw(state: Plain, n: float, rng: float) -> object:
-    return _results(state).rvs(whole(n), whole(rng))
 
 
 def bands(state: Plain, x: Floats | None, level: float, resamples: float, rng: float) -> object:
@@ -146,36 +145,4 @@ def summarise(state: Plain) -> Plain:
     return {"text": summary.as_text().split("\n"), "notes": (summary.extra_txt or "").splitlines()}
 
 
-def log_likelihood(state: Plain) -> float:
-    return float(restore(state).llf)
-
-
-def moments(state: Plain) -> Plain:
-    res = _results(state)
-    return {"mean": res.mean, "variance": res.var, "entropy": res.entropy}
-
-
-def modes(state: Plain, least_excess: float) -> object:
-    return _results(state).modes(least_excess=least_excess)
-
-
-def region(state: Plain, level: float) -> object:
-    res = _results(state)
-    return res.hdr_level(level) if state["kind"] == "joint" else res.hdr(level)
-
-
-def distance(state: Plain, other: Plain) -> float:
-    return float(_results(state).distance(_results(other)))
-
-
-def compare(state: Plain, other: Plain | None, permutations: float, rng: float) -> object:
-    res, options = _results(state), {"permutations": whole(permutations), "rng": whole(rng)}
-    if other is None:
-        return res.compare(**options)
-    return res.compare(_results(other), **options)._asdict()
-
-
-OPERATIONS = (
-    *(fit, fit_groups, marginal, load, save, evaluate, draw, bands, summarise),
-    *(log_likelihood, moments, modes, region, distance, compare),
-)
+OPERATIONS = fit, fit_groups, marginal, load, answer, evaluate, bands, summarise

@@ -76,6 +76,8 @@ def encode(value: Any) -> object:
         return (
             {".dim": encode(np.array(value.shape)), ".cells": cells} if value.ndim == 2 else cells
         )
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
     if isinstance(value, dict):
         return {key: encode(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
