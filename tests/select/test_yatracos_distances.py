@@ -10,7 +10,7 @@ from pyl1kde._estimate.kernels import KERNELS
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth import cells
 from pyl1kde.distances import yatracos_distances
-from tests.bandwidth.brute_force import brute_force
+from tests.select.brute_force import brute_force
 
 BAR = 0.003
 DRAWS = {

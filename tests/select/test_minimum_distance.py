@@ -11,7 +11,7 @@ from pyl1kde._estimate.kernels import get_kernel
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde.distances import yatracos_distances
-from tests.bandwidth.brute_force import grid_edges, in_sets, log_heights
+from tests.select.brute_force import grid_edges, in_sets, log_heights
 
 THEOREM = MinimumDistance.theorem()
 X = np.random.default_rng(0).normal(size=200)

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pyl1kde._estimate.kernels import GAUSSIAN, KERNELS
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.heights import heights
-from tests.bandwidth.brute_force import log_heights
+from tests.select.brute_force import log_heights
 
 
 @pytest.mark.parametrize("kernel", KERNELS)

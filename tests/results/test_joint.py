@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from pyl1kde import L1KDE, load
-from tests.joint.direct import correlated
+from tests.estimate.direct import correlated
 
 X = correlated(300)
 FRAME = pd.DataFrame({"a": np.exp(X[:, 0]), "b": X[:, 1]}, index=np.arange(300) * 2)

@@ -10,7 +10,7 @@ import pytest
 
 from pyl1kde import L1KDE, L1KDEResults, MinimumDistance, load, transforms
 
-SAVED = Path(__file__).with_name("saved")
+SAVED = Path(__file__).parents[1] / "saved"
 R = np.random.default_rng(0)
 X = pd.Series(R.exponential(size=200), name="délai", index=[f"r{i}" for i in range(200)])
 FITS = {

@@ -9,7 +9,7 @@ from pyl1kde._estimate.joint.kernels import get_joint_kernel
 from pyl1kde._estimate.joint.smoother import Smoother, no_edges
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._select.joint.tournament import distances_on_cells, distances_on_nodes
-from tests.joint.direct import box, correlated, criterion, kernel_sum
+from tests.estimate.direct import box, correlated, criterion, kernel_sum
 from validation.joint_densities import TUNED, l1_error
 
 PLANE = {name: density for kind in TUNED[2].values() for name, density in kind.items()}

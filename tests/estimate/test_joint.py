@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyl1kde import L1KDE
-from tests.joint.direct import box, correlated, kernel_sum
+from tests.estimate.direct import box, correlated, kernel_sum
 
 H = np.array([[0.1, 0.04], [0.04, 0.05]])
 X = correlated(500)
