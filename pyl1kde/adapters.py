@@ -5,12 +5,14 @@ fall between the points or on one, and the curve's area would be far from 1.
 """
 
 from math import sqrt
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._select.drawable import drawable
+from pyl1kde._estimate.joint.matrices import spectral
+from pyl1kde._typing import Floats
 from pyl1kde.bandwidths import bw_yatracos
 
 _STATSMODELS_KERNELS = {
@@ -41,7 +43,7 @@ def statsmodels_bw(x: ArrayLike, kernel: Any) -> float:
     """
     name = _STATSMODELS_KERNELS[type(kernel).__name__]
     # This is the coarser of statsmodels' two default grids.
-    bw = drawable(bw_yatracos(x, kernel=name), x, max(np.size(x), 50))
+    bw = _drawable(bw_yatracos(x, kernel=name), x, max(np.size(x), 50))
     return float(bw) / sqrt(kernel.kernel_var)
 
 
@@ -69,5 +71,18 @@ def seaborn_bw(kde: Any, gridsize: float = 200) -> float:
             "Use L1KDE for more"
         )
     x = kde.dataset[0]
-    bw = drawable(bw_yatracos(x, weights=kde.weights), x, gridsize)
+    bw = _drawable(bw_yatracos(x, weights=kde.weights), x, gridsize)
     return float(bw) / sqrt(np.cov(x, aweights=kde.weights))
+
+
+def _drawable(bw: float | Floats, x: ArrayLike, gridsize: object) -> float | Floats:
+    """Widen a bandwidth or a matrix H, where it is narrower than a step of a grid over `x`."""
+    if not (isinstance(gridsize, Real) and float(gridsize) >= 2):
+        raise ValueError(f"gridsize must be a number of at least 2; got {gridsize!r}")
+    if gridsize == np.inf:
+        return bw
+    steps = np.ptp(np.asarray(x, float), axis=0) / float(gridsize)
+    if not isinstance(bw, np.ndarray):
+        return max(bw, float(steps.item()))
+    cell = np.outer(steps, steps)
+    return np.add(bw, cell * spectral(lambda variances: np.maximum(1 - variances, 0), bw / cell))

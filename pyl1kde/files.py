@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 from pyl1kde._infer.records import GroupedFit
 from pyl1kde._store import json_files, old_pickles
-from pyl1kde._store.parts import Plain
 from pyl1kde._store.plain import Keep, from_plain, to_plain
+from pyl1kde._store.plans import Plain
 from pyl1kde.models import _results_of
 from pyl1kde.results import AnyResults, Results
 

@@ -50,7 +50,7 @@ def test_the_tutorial_reports_what_it_computes(tmp_path):
 def test_the_reference_names_every_export():
     text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     names = {*pyl1kde.__all__, *pyl1kde.transforms.__all__}
-    names |= {name for name in vars(pyl1kde.L1KDEResults) if not name.startswith("_")}
+    names |= {name for name in dir(pyl1kde.L1KDEResults) if not name.startswith("_")}
     assert not names - set(re.findall(r"\w+", text))
 
 

@@ -1,7 +1,6 @@
 """One fit, from rows and checked options: read the ties, choose, estimate, and check."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from pyl1kde._estimate.kernels import GAUSSIAN, Kernel
 from pyl1kde._estimate.mapped import intersection, mapped_smoother
 from pyl1kde._fit.plan import Plan
 from pyl1kde._fit.review import Review
+from pyl1kde._sample.data import Data
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split, leaning
@@ -21,16 +21,6 @@ from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.transforms import Identity, Transform
 
 _MOST_BINS = 2**20
-
-
-class Rows(Protocol):
-    """Data that can be sorted or, if they are many, binned. Each is done only on demand."""
-
-    @property
-    def sample(self) -> Sample: ...
-
-    @property
-    def digest(self) -> Sample | None: ...
 
 
 @dataclass(frozen=True)
@@ -76,7 +66,7 @@ class Options:
 
 
 @np.errstate(all="ignore")
-def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
+def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
     plan, sample, data = plan_rows(rows, options, rng)
     if plan.family == "auto":
@@ -92,7 +82,7 @@ def fit(rows: Rows, options: Options, rng: np.random.Generator) -> tuple[Plan, D
 
 @np.errstate(all="ignore")
 def plan_rows(
-    rows: Rows, options: Options, rng: np.random.Generator
+    rows: Data, options: Options, rng: np.random.Generator
 ) -> tuple[Plan, Sample, Recording]:
     """`make_plan`, on the smallest form of the rows that is fine enough for the bandwidth."""
     takes_bins = options.selector.takes_bins and not options.kernel.compact

@@ -9,8 +9,7 @@ from pyl1kde._estimate.joint.folded import MAX_IMAGES
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
 from pyl1kde._estimate.joint.smoother import Smoother
-from pyl1kde._fit.column_maps import settle_map
-from pyl1kde._fit.fitting import Options
+from pyl1kde._fit.fitting import Options, choose_map
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._sample.columns import Columns, Ties, read_column
 from pyl1kde._sample.data import Data
@@ -19,8 +18,11 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.averaged import can_split
 from pyl1kde._select.maps.edges import kept_within
-from pyl1kde._typing import Floats, Interval
-from pyl1kde.transforms import Identity, Transform
+from pyl1kde._typing import WHOLE_LINE, Floats, Interval
+from pyl1kde.transforms import Extended, Identity, Reflected, ShiftedPower, Transform
+
+# Under these powers a density that jumps at its edge rises from 0 without a corner.
+_POWERS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,7 @@ def _read(name: str, sample: Sample, options: Options) -> tuple[Ties, Recording,
     try:
         if options.selector.automatic or isinstance(options.transform, str):
             ties, recording = read_column(sample, options.limits(sample))
-        return ties, recording, settle_map(recording, ties, options)
+        return ties, recording, _column_map(recording, ties, options)
     except (TypeError, ValueError) as error:
         raise type(error)(f"column {name!r}: {error}") from None
 
@@ -113,3 +115,42 @@ def _on_its_side(transform: Transform, sample: Sample, options: Options, width: 
     spread = np.ptp(transform.forward(sample.quantile([0.16, 0.84]))) / 2
     reach = options.kernel.reach * (float(spread) + width)
     return kept_within(transform, options.side(sample), sample.ends, reach)
+
+
+def _column_map(data: Recording, ties: Ties, options: Options) -> Transform:
+    """Check a given map, or choose the one that the column would get alone, with open edges.
+
+    Reflection at an edge is biased under a tilted kernel, and where the density piles up in a
+    corner. So a map stretches the edge instead, and goes on along its tangent beyond the data.
+    """
+
+    def alone(transform: Transform | str) -> Transform:
+        return choose_map(data, replace(options, transform=transform), WHOLE_LINE)[0]
+
+    if options.transform == "auto" and ties.discrete:
+        return Identity()
+    transform = alone(options.transform)
+    if not (isinstance(options.transform, str) and isinstance(transform, Reflected)):
+        return transform
+    lower, upper = np.isfinite([transform.lower, transform.upper])
+    return alone("probit") if lower and upper else _opened(data, 1 if lower else -1)
+
+
+def _opened(data: Recording, direction: int) -> Transform:
+    """The power of the distance from just beyond one end that makes the sample most symmetric."""
+    sample = data.draws
+    inward = sample.values[::direction]
+    end = float(inward[0])
+    levels = np.array([0.005, 0.03, 0.5, 0.97])
+    near, *bulk = sample.quantile(levels if direction > 0 else 1 - levels)
+    gap = max(
+        abs(near - end), abs(inward[3] - end), data.resolution.near(end), 4 * abs(np.spacing(end))
+    )
+    origin = end - direction * float(gap)
+
+    def skew(transform: Transform) -> float:
+        low, middle, high = transform.forward(np.array(bulk))
+        return float(abs((high + low - 2 * middle) / (high - low)))
+
+    base = min((ShiftedPower(origin, power, bulk[1] - origin) for power in _POWERS), key=skew)
+    return Extended(base, lower=end) if direction > 0 else Extended(base, upper=end)

@@ -17,7 +17,6 @@ from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
 from pyl1kde._select.joint import averaged as joint_averaged
 from pyl1kde._select.joint import paper as joint_paper
-from pyl1kde._select.joint.untied import untied
 from pyl1kde._typing import Floats
 from pyl1kde.transforms import Transform
 
@@ -64,8 +63,7 @@ class Yatracos(Selector):
     def select_matrix(
         self, data: Columns, smoother: JointSmoother, rng: np.random.Generator
     ) -> MatrixSelection:
-        cloud, least = untied(data, smoother.degree, rng)
-        return joint_averaged.select(cloud, smoother, least, rng)
+        return joint_averaged.select(data, smoother, rng)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The versions of the plain form, and the step from each to the next."""
 
-from pyl1kde._store.parts import Plain
+from pyl1kde._store.plans import Plain
 
 FORMAT = "pyl1kde"
 VERSION = 2

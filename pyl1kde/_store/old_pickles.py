@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from pyl1kde import transforms
-from pyl1kde._store.parts import Plain, write_transform
+from pyl1kde._store.plans import Plain, write_transform
 
 Build = Callable[[Plain, Plain | None], object]
 

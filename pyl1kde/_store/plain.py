@@ -10,9 +10,9 @@ from pyl1kde._input.arrays import read_only
 from pyl1kde._input.rows import as_weights, complete_rows, read_bounds
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.sample import Sample
-from pyl1kde._store import parts
+from pyl1kde._store import plans
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
-from pyl1kde._store.parts import Plain, read_array, read_texts
+from pyl1kde._store.plans import Plain, read_array, read_texts
 
 if TYPE_CHECKING:
     from pyl1kde._input.terms import Terms
@@ -44,13 +44,13 @@ def _write(fit: AnyFit, keep: Keep) -> Plain:
             "failures": [{"key": key(g), "reason": why} for g, why in fit.failures.items()],
         }
     if isinstance(fit, Fit):
-        return {"data": _write_data(fit.data, keep), **parts.write_density(fit)}
+        return {"data": _write_data(fit.data, keep), **plans.write_density(fit)}
     if not (keep.rows or fit.plan.degree):
         raise ValueError(
             "remove_data=True cannot be used for a joint fit of degree 0, which is a sum over "
             "its rows; save it with its data, or fit with degree=2"
         )
-    return {"data": _write_data(fit.data, keep), **parts.write_joint(fit)}
+    return {"data": _write_data(fit.data, keep), **plans.write_joint(fit)}
 
 
 def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
@@ -61,13 +61,13 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
         return tuple(key) if len(key) > 1 else key[0]
 
     def density(entry: Plain) -> Fit:
-        return parts.read_density(entry, _read_data(entry["data"], terms))
+        return plans.read_density(entry, _read_data(entry["data"], terms))
 
     plain = migrate(plain)
     if plain["kind"] == "density":
         return density(plain)
     if plain["kind"] == "joint":
-        return parts.read_joint(plain, _read_data(plain["data"], terms))
+        return plans.read_joint(plain, _read_data(plain["data"], terms))
     return GroupedFit(
         {group(entry): density(entry) for entry in plain["groups"]},
         {group(entry): str(entry["reason"]) for entry in plain["failures"]},

@@ -57,7 +57,7 @@ def follow(mesh: Mesh, side: int, settled: Callable[[Mesh, Mesh], bool]) -> Mesh
     while not settled(mesh, last):
         step = ladder(density, side, mesh.x[side], onward=3)
         new = outward * (step.x - mesh.x[side]) > resolution(step.x) / 2
-        # A formula that turns to 0 this far out has overflowed; the tail has not ended.
+        # A height of exactly 0 this far out comes from overflow, and is not the end of the tail.
         faint = last.height.all() and last.areas(last.height).sum() < 1e-7
         if (faint and not step.height.all()) or not (new.any() and np.isfinite(step.bend).all()):
             break
@@ -94,7 +94,7 @@ def judge_end(mesh: Mesh, side: int) -> tuple[str | None, float, float]:
         fault = STEEP
     else:
         return None, root, mass
-    # A density that is not yet a power law may turn round beyond the reach of floating point.
+    # The verdict holds for a power law. Any other shape may change too near the end to be seen.
     if fault in (POLE, STEEP) and np.abs(np.diff(np.log(last.height), 2)).max() > 2e-3:
         raise too_narrow(mesh.density, mesh.density.support[side])
     return fault.format(mesh.density.name_point(mesh.density.support[side])), root, mass
@@ -108,7 +108,7 @@ def judge_cell(mesh: Mesh, cell: int) -> str | None:
         return None  # The verdict on that end covers it.
     sides = [Mesh.at(density, centre + sign * distances) for sign in (-1, 1)]
     heights = np.array([side.height for side in sides])
-    # An integrable pole less than doubles on each rung. What rises faster is an unresolved peak.
+    # An integrable pole less than doubles on each rung, so a faster rise is an unresolved peak.
     if (heights[:, 1:] > 2.1 * heights[:, :-1] + 1e-9 * heights.max()).any():
         raise too_narrow(density, centre)
     if inf in map(limit, heights):

@@ -6,6 +6,7 @@ from scipy import stats
 
 from pyl1kde import L1KDE
 from pyl1kde import transforms as t
+from pyl1kde.transforms.families import FAMILIES
 from tests.helpers import count_modes, direct_sum, l1_error, mass_by_quadrature
 
 MAPS = [
@@ -147,3 +148,12 @@ def test_a_map_extended_on_one_side_ends_on_the_other(transform):
     assert res.cdf(1.0) == pytest.approx(0.5, abs=0.06)
     assert res.ppf(res.cdf(x[:20])) == pytest.approx(x[:20])
     assert np.isfinite(transform.domain).sum() == 1
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_each_registered_family_is_fitted_as_its_own_class(name):
+    x = np.random.default_rng(0).beta(2, 6, 300) ** 2
+    found = L1KDE(x).fit(transform=name).transform
+    while not isinstance(found, FAMILIES[name]):
+        found = found.base
+    assert type(found) is FAMILIES[name]

@@ -32,7 +32,7 @@ def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
     mass = moments[:, 0, 0]
     shifts = moments[:, 0, 1:] / mass[:, None]
     covariances = moments[:, 1:, 1:] / mass[:, None, None] - shifts[:, :, None] * shifts[:, None]
-    # A few points have a flat covariance, and a lone one would become a spike.
+    # The covariance of a few points is singular and would make a spike, so it is shrunk.
     others = np.maximum(mass * mass / squares[kept] - 1, 0)
     trust = others / (others + _PRIOR_COUNT * cloud.dimension)
     prior = _pooled(covariances, mass * trust)
@@ -56,7 +56,7 @@ def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, F
     for index, near in windows.blocks(cells.points, WIDEST):
         points = cells.points.take(index, axis=1)
         terms = windows.terms(points, near).astype(float, copy=False)
-        # A point's share in a window is its term there over this.
+        # Each point is shared among the windows in proportion to their terms, whose sums these are.
         heights = np.ones(len(near)) @ terms
         centre = points.mean(axis=1)
         own = products(points - centre[:, None]).T.reshape(-1, size, size)

@@ -8,6 +8,9 @@ _PRIMES = np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53])
 
 
 def quasi_uniforms(dimension: int, count: int, rng: np.random.Generator) -> Floats:
-    """Richtmyer's sequence in the unit cube, as (dimension, count), with an even first row."""
+    """Richtmyer's sequence in the unit cube, as (dimension, count), with an even first row.
+
+    A fit draws many short sequences, each of which would take ten times as long from ``qmc.Sobol``.
+    """
     steps = np.append(1 / count, np.sqrt(_PRIMES[: dimension - 1]))
     return np.asarray((np.outer(steps, np.arange(count)) + rng.random((dimension, 1))) % 1)

@@ -15,7 +15,7 @@ from pyl1kde._typing import Floats
 _FINENESS = 250
 # Rough kernels cross many times within a bump, which only more cells can average out.
 _MIN_CELLS = 2**16
-# This many cells in a row place their nodes alike.
+# This many cells in a row share one random shift of their nodes.
 _RUN = 32
 # Double precision resolves the narrowest kernel over a line this many bandwidths long.
 _MAX_LENGTH = 1e13
@@ -78,7 +78,7 @@ def _cells(train: Sample, bandwidths: Floats, kernel: Kernel) -> tuple[Floats, F
     cumulative = np.append(0, np.cumsum(rates * np.diff(edges)))
     count = max(ceil(cumulative[-1]), _MIN_CELLS)
     step = cumulative[-1] / count
-    # Even spacing integrates best, but throughout it would fall into step with rounded data.
+    # Even nodes integrate best, but could line up with rounded data, so each run is shifted.
     index = np.arange(count)
     levels = step * (index + np.random.default_rng(0).random(count)[index // _RUN])
     piece = np.searchsorted(cumulative[:-1], levels, side="right") - 1
@@ -112,7 +112,7 @@ def _rates_for(train: Sample, h: float, kernel: Kernel) -> tuple[Floats, Floats]
     occupied, starts = np.unique(np.floor(train.values / h), return_index=True)
     reach = ceil(min(kernel.reach, Cutoff.MASS))
     offsets = np.arange(-reach, reach + 2)
-    # Heavier tails than any kernel's, as wider candidates have mass where this one's sets end.
+    # The tails are heavier than any kernel's, since wider candidates have mass further out.
     spread = np.where(offsets <= reach, np.exp(-np.abs(offsets) / 3), 0)
     blocks, index = np.unique(np.add.outer(occupied, offsets).ravel(), return_inverse=True)
     shares = np.outer(np.add.reduceat(train.mass, starts), spread / spread.sum())

@@ -1,5 +1,6 @@
 """The minimum distance bandwidth as Devroye and Lugosi (1996) define it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import floor, log, log1p, sqrt
@@ -13,9 +14,8 @@ from pyl1kde._input.scalars import as_positive
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.cells import line_distances
 from pyl1kde._select.bandwidth.criterion import MAX_CANDIDATES
-from pyl1kde._select.bandwidth.pairwise import median_distance
 from pyl1kde._select.bandwidth.selection import Selection
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Ints
 
 # Distances this close are equal but for the round-off of sums in single precision.
 _TIE = 2e-5
@@ -184,3 +184,32 @@ def doubts(kernel: Kernel, weighted: bool, median: float, best: int, count: int)
         yield "The least distance is at the lower end of the range; try a smaller a."
     elif best == count - 1:
         yield "The least distance is at the upper end of the range; try a larger b."
+
+
+def median_distance(values: Floats) -> float:
+    """The median of the distances between all pairs of ascending `values`; 0 for one value.
+
+    Examples
+    --------
+    >>> median_distance(np.array([0.0, 1.0, 3.0, 7.0]))
+    3.5
+    """
+    pairs = len(values) * (len(values) - 1) // 2
+    return (
+        _ranked_distance(values, (pairs + 1) // 2) + _ranked_distance(values, pairs // 2 + 1)
+    ) / 2
+
+
+def _ranked_distance(values: Floats, rank: int) -> float:
+    """The least distance within which at least `rank` pairs lie."""
+
+    def last_within(bits: int) -> Ints:
+        return np.searchsorted(values, values + np.int64(bits).view(np.float64), side="right") - 1
+
+    def pairs_within(bits: int) -> int:
+        return int((last_within(bits) - np.arange(len(values))).sum())
+
+    # Positive floats sort as their bit patterns do, so 63 halvings suffice at any scale.
+    span = int(np.float64(values[-1] - values[0]).view(np.int64))
+    bits = bisect_left(range(span + 1), rank, key=pairs_within)
+    return float((values[last_within(bits)] - values).max())

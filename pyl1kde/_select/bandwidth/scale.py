@@ -65,7 +65,7 @@ def _quantile(sample: Sample, p: float) -> float:
     else:
         first, steps = 0, np.append(0, np.cumsum(sample.weights))
     overlap = np.diff(np.clip(steps, low, low + width))
-    # A sliver left by round-off must not give a run of ties some spread.
+    # An overlap that is only round-off would give tied data a positive interquartile range.
     overlap[overlap < 1e-9 * width] = 0
     values = sample.values[first : first + len(overlap)] - sample.quantile(0.5)
     return float(overlap @ values / overlap.sum())

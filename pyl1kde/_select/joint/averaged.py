@@ -11,6 +11,7 @@ from pyl1kde._estimate.joint.kernels import is_gaussian
 from pyl1kde._estimate.joint.matrices import at_least, geometric_mean
 from pyl1kde._estimate.joint.smoother import Smoother
 from pyl1kde._sample.cloud import Cloud
+from pyl1kde._sample.columns import Columns
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.shapes import Shapes
 from pyl1kde._select.joint.tournament import distances_on_cells, distances_on_nodes
@@ -61,10 +62,9 @@ class _Entry(NamedTuple):
     error: float
 
 
-def select(
-    cloud: Cloud, smoother: Smoother, least: Floats, rng: np.random.Generator
-) -> MatrixSelection:
-    """Choose a bandwidth matrix that is nowhere narrower than the matrix `least`."""
+def select(data: Columns, smoother: Smoother, rng: np.random.Generator) -> MatrixSelection:
+    """Choose a bandwidth matrix that is nowhere narrower than the rounding of the data."""
+    cloud, least = _untied(data, smoother.degree, rng)
     d, n, ladder = cloud.dimension, cloud.size, _LADDERS[smoother.degree]
     if not can_split(cloud):
         return _too_few(cloud, least)
@@ -159,3 +159,27 @@ def _too_few(cloud: Cloud, least: Floats) -> MatrixSelection:
     )
     matrix = at_least(normal_reference(cloud), least)
     return MatrixSelection(matrix, "normal reference rule", notes=(note,))
+
+
+def _untied(data: Columns, degree: int, rng: np.random.Generator) -> tuple[Cloud, Floats]:
+    """Mapped rows that look like draws from a density, and the least matrix to hide rounding."""
+    cloud = data.cloud
+    if not all(ties.habits.step and not ties.habits.repeated for ties in data.ties):
+        cloud = cloud.distinct()
+    for axis, ties in enumerate(data.ties):
+        if ties.piles:
+            rest = ~np.isin(cloud.points[axis], ties.piles)
+            if rest.any() and can_split(cloud.subset(rest)):
+                cloud = cloud.subset(rest)
+
+    points, least = cloud.points.copy(), np.zeros(cloud.dimension)
+    for axis, recording in enumerate(data.recordings):
+        if recording.tally is not None:
+            # Each row moves to a random place in the interval that its value stands for.
+            rows, x = recording.rows, points[axis]
+            levels = rng.uniform(rows.share_below(x, "left"), rows.share_below(x, "right"))
+            points[axis] = recording.spread.quantile(levels)
+            # The estimate uses the rows as recorded, whose steps show more at degree 2.
+            wider = 1.4 if degree else 1
+            least[axis] = wider * recording.resolution.least_bandwidth(data.transforms[axis], 0)
+    return replace(cloud, points=points).mapped(data.transforms), np.diag(least**2)

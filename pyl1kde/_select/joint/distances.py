@@ -6,13 +6,19 @@ import numpy as np
 
 from pyl1kde._estimate.joint.folded import Folded
 from pyl1kde._estimate.joint.kernels import JointKernel, is_gaussian
+from pyl1kde._estimate.joint.matrices import Frame, geometric_mean
 from pyl1kde._estimate.joint.smoother import Smoother, no_edges
 from pyl1kde._estimate.kernels import Cutoff
-from pyl1kde._sample.cloud import Cloud
+from pyl1kde._sample.cloud import NEIGHBOURS, Cloud, distinct_cells
 from pyl1kde._select.bandwidth import criterion
-from pyl1kde._select.joint.cells import plane_cells
 from pyl1kde._select.joint.nodes import log_heights, pooled_nodes
 from pyl1kde._typing import Floats
+
+_MAX_CELLS = 2**20
+
+# Each bandwidth gets this many cells over sqrt(B), if the estimate is made of B separate bumps.
+_FINENESS = 20
+_QUARTERS = np.mgrid[-1:2:2, -1:2:2].reshape(2, 4, 1) / 4
 
 # Independent sets of quasi-random nodes, whose scatter gives the error.
 _REPLICATES, _NODES = 8, 2**13
@@ -37,7 +43,7 @@ def matrix_distances(
     ]
 
     reach = Cutoff.MASS if is_gaussian(kernel) else kernel.half_width * np.sqrt(2)
-    cells = plane_cells(train.points, matrices, reach, rng) if train.dimension == 2 else None
+    cells = _plane_cells(train.points, matrices, reach, rng) if train.dimension == 2 else None
     if cells is not None:
         criterion.check_work(count, len(cells[1]))
         distances = criterion.distances(count, _on_cells(estimates, *cells), held_out)
@@ -69,3 +75,37 @@ def _on_cells(
     for batch in _batches(len(areas)):
         logs = log_heights(estimates, nodes[:, batch])
         yield logs, np.exp(logs + unit) * areas[batch]
+
+
+def _plane_cells(
+    points: Floats, matrices: Floats, reach: float, rng: np.random.Generator
+) -> tuple[Floats, Floats] | None:
+    """A random node in each cell, and the cell's relative area; None if too many are needed.
+
+    A cell is quartered while some kernel reaches it that it is too coarse for.
+    """
+    from scipy.spatial import KDTree
+
+    frame = Frame(np.median(points, axis=1), geometric_mean(matrices, np.ones(len(matrices))))
+    points = frame.enter(points)
+    minors, majors = np.sqrt(np.linalg.eigvalsh(frame.enter_matrix(matrices))).T
+    bumps = np.array([distinct_cells(np.rint(points / (8 * h)))[1].shape[1] for h in majors])
+    sides, reaches = minors / np.maximum(_FINENESS / np.sqrt(bumps), 0.8), reach * majors
+
+    tree, side = KDTree(points.T), reaches.max()
+    occupied = distinct_cells(np.rint(points / side))[1]
+    centres = side * distinct_cells((occupied[:, None] + NEIGHBOURS).reshape(2, -1))[1]
+    nodes: list[Floats] = []
+    areas: list[Floats] = []
+    while centres.size:
+        if centres.shape[1] + sum(map(len, areas)) > _MAX_CELLS:
+            return None
+        radius = reaches[sides < side].max(initial=-side) + side / np.sqrt(2)
+        coarse = tree.query(centres.T)[0] < radius
+        # Nodes at the centres could line up with rounded data, and bias the sums.
+        kept = centres[:, ~coarse]
+        nodes.append(kept + side * rng.uniform(-0.5, 0.5, kept.shape))
+        areas.append(np.full(kept.shape[1], side * side))
+        centres = (centres[:, None, coarse] + side * _QUARTERS).reshape(2, -1)
+        side /= 2
+    return frame.leave(np.hstack(nodes)), np.concatenate(areas)

@@ -6,8 +6,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._sample.cloud import Cloud
-from pyl1kde._select.bandwidth.pairwise import median_distance
-from pyl1kde._select.bandwidth.paper import MinimumDistance, doubts
+from pyl1kde._select.bandwidth.paper import MinimumDistance, doubts, median_distance
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.distances import matrix_distances
 

@@ -7,7 +7,7 @@ import numpy as np
 from pyl1kde._infer.records import Fit
 from pyl1kde._report import view
 from pyl1kde._report.joint_view import JointView, read_levels
-from pyl1kde._store.parts import Plain, read_pair
+from pyl1kde._store.plans import Plain, read_pair
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.r._serve.fits import restore
 from pyl1kde.r._serve.wire import whole

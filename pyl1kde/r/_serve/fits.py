@@ -10,8 +10,8 @@ from pyl1kde._infer.records import AnyFit, Fit, GroupedFit
 from pyl1kde._input.frames import frame
 from pyl1kde._input.scalars import as_share
 from pyl1kde._report.wording import group_name
-from pyl1kde._store.parts import Plain, read_texts
 from pyl1kde._store.plain import Keep, from_plain, to_plain
+from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats
 from pyl1kde.models import L1KDE, _results_of
 from pyl1kde.r._serve.even_grid import even_grid

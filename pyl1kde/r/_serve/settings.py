@@ -7,10 +7,10 @@ import numpy as np
 
 from pyl1kde._estimate.kernels import KERNELS
 from pyl1kde._select.bandwidth.paper import MinimumDistance
-from pyl1kde._select.drawable import drawable
-from pyl1kde._store import parts
-from pyl1kde._store.parts import Plain
+from pyl1kde._store import plans
+from pyl1kde._store.plans import Plain
 from pyl1kde._typing import Floats, Function
+from pyl1kde.adapters import _drawable
 from pyl1kde.bandwidths import bw_yatracos
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.r._serve.wire import whole
@@ -32,7 +32,7 @@ def read_options(options: Plain) -> Plain:
 def _transform(given: Any) -> Any:
     if isinstance(given, list):
         return list(map(_transform, given))
-    return parts.read_transform(given) if isinstance(given, dict) else given
+    return plans.read_transform(given) if isinstance(given, dict) else given
 
 
 def _kernel(name: str) -> str:
@@ -44,7 +44,7 @@ def _kernel(name: str) -> str:
 def describe_map(transform: Transform) -> Plain | None:
     if transform == Identity():
         return None
-    return {"plain": parts.write_transform(transform), "formula": transform.formula()}
+    return {"plain": plans.write_transform(transform), "formula": transform.formula()}
 
 
 def bandwidth(
@@ -52,7 +52,7 @@ def bandwidth(
 ) -> float | Floats:
     x = np.atleast_1d(x)
     bw = bw_yatracos(x, kernel=_kernel(kernel), weights=weights, rng=whole(rng))
-    return drawable(bw, x, gridsize)
+    return _drawable(bw, x, gridsize)
 
 
 def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -> Floats:
@@ -77,15 +77,15 @@ def make_map(family: str, parameters: Plain) -> Plain | None:
     if unknown := [name for name in given if name not in allowed]:
         raise TypeError(f"the parameters of {family} are {', '.join(allowed)}; got {unknown[0]!r}")
     if "base" in given:
-        given["base"] = parts.read_transform(given["base"])
+        given["base"] = plans.read_transform(given["base"])
     if "fades" in given:
-        given["fades"] = parts.read_pair(given["fades"])
+        given["fades"] = plans.read_pair(given["fades"])
     return describe_map(kind(**given))
 
 
 @np.errstate(all="ignore")
 def apply_map(plain: Plain, x: Floats, type: str) -> Floats:
-    transform, points = parts.read_transform(plain), np.atleast_1d(x)
+    transform, points = plans.read_transform(plain), np.atleast_1d(x)
     if type == "inverse":
         return transform.inverse(points)
     values = transform.forward(points) if type == "forward" else np.exp(transform.log_slope(points))
@@ -94,12 +94,12 @@ def apply_map(plain: Plain, x: Floats, type: str) -> Floats:
 
 
 def measure(f: Function, support: Floats, points: Any, transform: Plain | None) -> Plain:
-    ends, mapping = parts.read_pair(support), _transform(transform)
+    ends, mapping = plans.read_pair(support), _transform(transform)
     return _describe(difficulty(_any_shape(f), support=ends, points=points, transform=mapping))
 
 
 def best_map(f: Function, family: str, support: Floats, points: Any) -> Plain:
-    best = best_transform(_any_shape(f), family, support=parts.read_pair(support), points=points)
+    best = best_transform(_any_shape(f), family, support=plans.read_pair(support), points=points)
     return {
         "transform": describe_map(best.transform),
         "before": _describe(best.before),

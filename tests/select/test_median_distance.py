@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from pyl1kde._select.bandwidth.pairwise import median_distance
+from pyl1kde._select.bandwidth.paper import median_distance
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 200, 203])
