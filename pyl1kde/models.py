@@ -117,7 +117,7 @@ class L1KDE(Model[L1KDEResults]):
             return GroupedL1KDE(split(columns, bounds, missing))
         endog, is_joint = columns.endog, columns.endog.shape[1] > 1
         return cls._holding(
-            read_data(endog, columns.weights, bounds, missing, is_joint, columns.terms)
+            read_data(endog, columns.weights, bounds, missing, is_joint, terms=columns.terms)
         )
 
     def fit(

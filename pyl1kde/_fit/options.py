@@ -30,8 +30,7 @@ def read_options(
 ) -> Options:
     """The options for one variable, with what "auto" means settled for each."""
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
-    options = _settled(selector, base, _read_transform(transform), degree, adjust, bounds)
-    return replace(options, atoms=_read_atoms(atoms, selector.automatic))
+    return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)
 
 
 def read_joint_options(
@@ -47,7 +46,7 @@ def read_joint_options(
             'or use "auto"'
         )
     columns = [
-        _settled(selector, joint.base, each, degree, adjust, bounds)
+        _settled(selector, joint.base, each, degree, adjust, None, bounds)
         for each, bounds in zip(maps, data.bounds, strict=True)
     ]
     degrees = max((column.degrees for column in columns), key=len)
@@ -60,6 +59,7 @@ def _settled(
     transform: Transform | str,
     degree: Any,
     adjust: Any,
+    atoms: Any,
     bounds: Interval,
 ) -> Options:
     if transform == "auto" and not selector.automatic:
@@ -69,7 +69,8 @@ def _settled(
         raise ValueError(
             "degree must be 0 with bw=MinimumDistance(...), a rule for plain estimates"
         )
-    return Options(selector, kernel, transform, degrees, as_positive(adjust, "adjust"), (), bounds)
+    rule, factor = _read_atoms(atoms, selector.automatic), as_positive(adjust, "adjust")
+    return Options(selector, kernel, transform, degrees, factor, rule, bounds)
 
 
 def check_atoms(atoms: tuple[float, ...], sample: Sample) -> None:

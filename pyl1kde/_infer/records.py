@@ -33,8 +33,8 @@ class Fit:
     plan: Plan
     distribution: Distribution
 
-    def at(self, function: Function, x: object) -> Values:
-        return at_points(function, x)
+    def at(self, function: Function, x: object, name: str = "x") -> Values:
+        return at_points(function, x, name)
 
     def pdf(self, x: Floats) -> Floats:
         return np.asarray(at_points(self.distribution.pdf, x))
@@ -95,8 +95,8 @@ class JointFit:
         points = self.distribution.draw(levels.reshape(len(levels), -1))
         return points.T.reshape(*levels.shape[1:], len(points))
 
-    def at(self, function: Function, x: object) -> Values:
-        return at_rows(function, x, self.data.names)
+    def at(self, function: Function, x: object, name: str = "x") -> Values:
+        return at_rows(function, x, self.data.names, name)
 
     @cached_property
     def llf(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyl1kde._input.arrays import as_column, as_floats
-from pyl1kde._input.frames import is_pandas, labelled, row_labels
+from pyl1kde._input.frames import is_pandas, labelled
 from pyl1kde._typing import Floats, Function
 
 if TYPE_CHECKING:
@@ -47,15 +47,15 @@ def at_points(function: Function, x: Any, name: str = "x") -> Values:
 
 
 @np.errstate(all="ignore")
-def at_rows(function: Function, x: Any, names: Sequence[str]) -> Values:
+def at_rows(function: Function, x: Any, names: Sequence[str], name: str) -> Values:
     """A function of several variables, at each point of `x`, which holds them on its last axis."""
     if is_pandas(x) and x.ndim == 1 and set(names) <= set(x.index):
         x = x[list(names)]
-    points, d = as_floats(x, "x"), len(names)
+    points, d = as_floats(x, name), len(names)
     if points.shape[-1:] != (d,):
         advice = "; if it is (d, n), transpose it" if points.shape[:1] == (d,) else ""
         raise ValueError(
-            f"x must have {d} values along its last axis, one for each variable; "
+            f"{name} must have {d} values along its last axis, one for each variable; "
             f"got shape {points.shape}{advice}"
         )
     values = _in_batches(function, points.reshape(-1, d), _JOINT_BATCH)
@@ -72,7 +72,7 @@ def _in_batches(function: Function, rows: Floats, size: int) -> Floats:
 def _like(x: Any, values: Floats) -> Values:
     if not values.ndim:
         return values.item()
-    return labelled(values, row_labels(x), x.name if is_pandas(x) and x.ndim == 1 else None)
+    return labelled(values, x.index, x.name if x.ndim == 1 else None) if is_pandas(x) else values
 
 
 def at_probabilities(function: Function, p: Any) -> Values:

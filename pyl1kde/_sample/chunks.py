@@ -28,13 +28,13 @@ def is_chunked(data: object) -> bool:
     return hasattr(data, "to_delayed")
 
 
-def read_chunked(data: Any, weights: Any, missing: str) -> tuple[Sample, int]:
+def read_chunked(data: Any, weights: Any, missing: str, joint: bool) -> tuple[Sample, int]:
     """Reduce a Dask array or column to a sample, and count the rows dropped as missing."""
     from dask.delayed import delayed
 
     if getattr(data, "shape", ())[1:] == (1,):
         data = getattr(data, "iloc", data)[:, 0]
-    if getattr(data, "ndim", None) != 1:
+    if joint or getattr(data, "ndim", None) != 1:
         raise ValueError(
             "endog from Dask must be one column of an array or frame; choose one, or for a joint "
             "fit bring the rows, or a random sample of them, into memory with .compute()"

@@ -94,7 +94,7 @@ class Data:
         """Each variable's rows of positive weight, sorted."""
         if isinstance(self.kept, Sample):
             return [self.kept]
-        return [Sample.from_data(column, self.weights) for column in np.atleast_2d(self.rows.T)]
+        return [Sample.from_data(column, self.weights) for column in self._columns]
 
     @property
     def sample(self) -> Sample:
@@ -112,21 +112,26 @@ class Data:
         return in_canonical_order(self.rows, self.weights)
 
     @property
+    def _columns(self) -> list[Floats]:
+        return list(self.rows.T) if self.is_joint else [self.rows]
+
+    @property
     def _titles(self) -> list[str]:
         return [f"column {name!r}" if self.is_joint else "endog" for name in self.names]
 
     @cached_property
     def _ranges(self) -> list[Interval]:
-        kept = self.kept
-        # A sketch's point that stands for several rows counts as two values.
-        rows = (
-            kept.values.repeat(kept.multiplicity.clip(1, 2)) if isinstance(kept, Sample) else kept
-        )
-        columns = zip(np.atleast_2d(np.transpose(rows)), self._titles, strict=True)
+        if isinstance(self.kept, Sample):
+            # A point that stands for several rows counts as two values.
+            values = self.kept.values.repeat(self.kept.multiplicity.clip(1, 2))
+            return [checked_range(values, None, "endog")]
+        columns = zip(self._columns, self._titles, strict=True)
         return [checked_range(column, self.weights, title) for column, title in columns]
 
     def checked(self) -> "Data":
         """These data, unless they have no density or pass their bounds."""
+        if len(set(self.names)) < len(self.names):
+            raise ValueError(f"endog must have distinct column names; got {list(self.names)}")
         if self.is_joint and self.nobs <= len(self.names):
             raise ValueError(
                 f"endog needs more rows than its {len(self.names)} columns for a joint density; "
@@ -189,11 +194,14 @@ def read_data(
     bounds: Any = None,
     missing: str = "raise",
     joint: bool = False,
-    terms: "Terms | None" = None,
+    **known: Any,
 ) -> Data:
-    """Check and copy a user's rows. `joint` says whether they must have one column or several."""
+    """Check and copy a user's rows. `joint` says whether they must have one column or several.
+
+    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
+    """
     if is_chunked(endog):
-        sketch, dropped = read_chunked(endog, weights, missing)
+        sketch, dropped = read_chunked(endog, weights, missing, joint)
         return Data(_names(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
     table = frames.as_pandas(endog, "endog")
     if joint:
@@ -207,17 +215,16 @@ def read_data(
     def copied(rows: Floats) -> Floats:
         return read_only(rows.copy() if keep is None else rows[keep])
 
-    return Data(
-        names=names,
-        kept=copied(values),
-        bounds=tuple(
-            map(read_bounds, by_column(bounds, names, "bounds", None) if joint else [bounds])
-        ),
-        weights=None if weights is None else copied(weights),
-        labels=labels if keep is None or labels is None else labels[keep],
-        dropped=0 if keep is None else int(np.count_nonzero(~keep)),
-        terms=terms,
-    ).checked()
+    pairs = by_column(bounds, names, "bounds", None) if joint else [bounds]
+    found: dict[str, Any] = {
+        "names": names,
+        "kept": copied(values),
+        "bounds": tuple(map(read_bounds, pairs)),
+        "weights": None if weights is None else copied(weights),
+        "labels": labels if keep is None or labels is None else labels[keep],
+        "dropped": 0 if keep is None else int(np.count_nonzero(~keep)),
+    }
+    return Data(**found | known).checked()
 
 
 def read_sample(x: Any, weights: Any = None) -> Sample:
@@ -233,7 +240,4 @@ def _names(table: Any, count: int) -> tuple[str, ...]:
     """The names of a column or a frame from pandas or Dask, or else the default ones."""
     if not hasattr(table, "loc") or (table.ndim == 1 and table.name is None):
         return default_names(count)
-    names = tuple(map(str, [table.name] if table.ndim == 1 else table.columns))
-    if len(set(names)) < len(names):
-        raise ValueError(f"endog must have distinct column names; got {list(names)}")
-    return names
+    return tuple(map(str, [table.name] if table.ndim == 1 else table.columns))

@@ -164,7 +164,7 @@ class DistributionResults(Results[Ungrouped]):
 
     def predict(self, exog: Any = None) -> Values:
         """The density at the data, or at new points. A frame gives them by name or formula."""
-        return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(exog))
+        return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(exog), "exog")
 
     def loglikeobs(self, exog: Any = None) -> Values:
         """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
@@ -179,7 +179,7 @@ class DistributionResults(Results[Ungrouped]):
         array([0.75, 0.25, 0.  ])
         """
         fit, data = self._fit, self._fit.data
-        terms: Any = fit.at(fit.distribution.log_likelihoods, data.points(exog))
+        terms: Any = fit.at(fit.distribution.log_likelihoods, data.points(exog), "exog")
         if exog is None and data.weights is not None:
             relative = data.weights / data.weights.max()
             # A row of no weight may have a term of -inf.

@@ -7,9 +7,9 @@ import numpy as np
 
 from pyl1kde import files
 from pyl1kde._infer.records import AnyFit, Fit, GroupedFit
-from pyl1kde._input.frames import frame
 from pyl1kde._input.scalars import as_share
 from pyl1kde._report.wording import group_name
+from pyl1kde._sample.data import read_data
 from pyl1kde._store.plain import Keep, from_plain, to_plain
 from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats
@@ -53,14 +53,8 @@ def _describe(fit: AnyFit) -> Plain:
     if isinstance(fit, Fit):
         x, y = even_grid(fit.distribution)
         atoms = {"value": fit.distribution.places, "probability": fit.distribution.masses}
-        transform = describe_map(fit.plan.transform)
-        return shared | {
-            "x": x,
-            "y": y,
-            "bw": plan.bandwidth,
-            "atoms": atoms,
-            "transform": transform,
-        }
+        shared |= {"bw": plan.bandwidth, "transform": describe_map(fit.plan.transform)}
+        return shared | {"x": x, "y": y, "atoms": atoms}
     matrix, maps = fit.plan.bandwidth, list(map(describe_map, fit.plan.transforms))
     return shared | {"H": matrix, "bw": np.sqrt(matrix.diagonal()), "transform": maps}
 
@@ -78,13 +72,10 @@ def fit(
     x: Floats, weights: Floats | None, bounds: Any, options: Plain, names: Any, dropped: float
 ) -> Plain:
     """`x` is a vector or a matrix. `dropped` counts the incomplete rows that R left out of it."""
-    is_joint, labels = np.ndim(x) == 2, read_texts(names)
-    model = L1KDE(
-        frame(x, labels) if is_joint else np.atleast_1d(x), weights=weights, bounds=bounds
-    )
-    found = model.fit(**read_options(options))._fit
-    data = replace(found.data, names=labels, labels=None, dropped=int(dropped))
-    reply = _describe(replace(found, data=data))
+    is_joint = np.ndim(x) == 2
+    known: Plain = {"names": read_texts(names), "dropped": int(dropped)}
+    data = read_data(np.atleast_1d(x), weights, bounds, joint=is_joint, **known)
+    reply = _describe(L1KDE._holding(data).fit(**read_options(options))._fit)
     return reply if is_joint else _without_copy(reply)
 
 
