@@ -24,7 +24,7 @@ LEVELS = np.array([0.99, 0.999])
 
 
 def over_empirical(name: str, n: int, rng: np.random.Generator) -> pd.Series:
-    """An error is the log of the true chance of passing a quantile over the chance that it claims."""
+    """An error is the log of the true chance of passing a quantile over the claimed chance."""
     samples = LAWS[name].rvs((REPLICATES[n], n), random_state=rng)
     fitted = [L1KDE(x).fit().ppf(LEVELS) for x in samples]
     errors = np.log(LAWS[name].sf([fitted, np.quantile(samples, LEVELS, axis=1).T]) / (1 - LEVELS))

@@ -48,7 +48,7 @@ class Density(Protocol):
 
     @property
     def quadrature(self) -> tuple[Floats, Floats]:
-        """Points and masses over which a sum is an expectation."""
+        """Ascending points and masses over which a sum is an expectation."""
 
     def diverging_tails(self, order: int) -> Floats:
         """The signs of the tails in which the moment of this order is infinite."""

@@ -32,8 +32,11 @@ def support_grid(curve: Curve, transform: Transform, support: Interval) -> Float
     x = transform.inverse(y).clip(*support)
 
     # A straight piece of the curve bends on the data's scale where the map's slope changes fast.
+    # A piece with much of the mass also deserves more points.
     log_slopes = transform.log_slope(x)
-    bends = np.flatnonzero(np.abs(log_slopes[1:] - log_slopes[:-1]) > 0.03)
+    bends = np.flatnonzero(
+        (np.abs(np.diff(log_slopes)) > 0.03) | (np.diff(curve.cumulative[index]) > 8 / _SIZE)
+    )
     if len(bends := bends[curve.widths[index[bends]] > 0]):
         between = y[bends] + (y[bends + 1] - y[bends]) * np.array([[0.25], [0.5], [0.75]])
         x = np.append(x, transform.inverse(between.ravel()).clip(*support))

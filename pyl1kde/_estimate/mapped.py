@@ -75,7 +75,8 @@ class MappedEstimate:
         curve = self.curve
         mass = (curve.heights[:-1] + _GAUSS * np.diff(curve.heights)) * curve.widths / 2
         y = curve.knots[:-1] + _GAUSS * curve.widths
-        return self.transform.inverse(y[mass > 0]), mass[mass > 0]
+        held = mass.T > 0
+        return self.transform.inverse(y.T[held]), mass.T[held]
 
     @property
     def profile(self) -> Profile:

@@ -6,19 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
-from pyl1kde._estimate.mapped import intersection
-from pyl1kde._estimate.smoothing import Closed
 from pyl1kde._fit.plan import Plan
 from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import can_split
 from pyl1kde._select.maps.edges import bounds_reached, kept_within, with_soft_edges
-from pyl1kde._typing import Interval
+from pyl1kde._typing import Floats, Interval
 
 _LEVELS = (np.arange(256) + 0.5) / 256
 
 # A tail overreaches if, beyond the last row, it holds this many rows plus this share of them, or
-# this share of their variance. It is then cut to half of that mass, or to one observation.
+# this share of their variance.
 _OUTER_ROWS, _OUTER_SHARE, _OUTER_VARIANCE = 3.0, 0.0025, 0.6
 # The cdf may miss the rows' by Kolmogorov's 10% point plus this much, which no picture shows.
 _KOLMOGOROV, _UNSEEN = 1.22, 0.004
@@ -76,27 +74,36 @@ class Review:
     def _with_tails_cut(self, plan: Plan) -> tuple[Plan, Distribution]:
         plan, distribution = self._applied(plan)
         draws = self.data.draws
-        if not can_split(draws) or not any(sides := self._overreaches(distribution, plan)):
+        if not can_split(draws) or np.isnan(cuts := self._cuts(distribution, plan)).all():
             return plan, distribution
-        observations = min(1, self._outer_mass / 2 * draws.size)
-        transform = with_soft_edges(plan.transform, draws, sides, observations)
+        observations = min(1, self._outer_mass / 3 * draws.size)
+        transform = with_soft_edges(plan.transform, draws, cuts, observations)
         return self._applied(replace(plan, transform=transform))
 
     @property
     def _outer_mass(self) -> float:
         return _OUTER_ROWS / self.sample.size + _OUTER_SHARE
 
-    def _overreaches(self, distribution: Distribution, plan: Plan) -> Closed:
+    def _cuts(self, distribution: Distribution, plan: Plan) -> Floats:
+        """Where to end each tail, or NaN if it does not overreach."""
         assert distribution.continuous is not None
-        (mean, variance), ends = self.sample.moments, self.data.ends
+        (mean, variance), cuts = self.sample.moments, np.full(2, np.nan)
         x, mass = distribution.continuous.quadrature
-        beyond = np.array([x < ends[0], x > ends[1]]) * (distribution.share * mass)
-        lower, upper = (beyond.sum(axis=1) > self._outer_mass) | (
-            np.nansum(beyond * (x - mean) ** 2, axis=1) > _OUTER_VARIANCE * variance
-        )
-        # A bound that the data run up to is where they end.
-        reached = bounds_reached(self.data.draws, intersection(self.side, plan.bounds))
-        return bool(lower and not reached[0]), bool(upper and not reached[1])
+        for side, outward in enumerate((-1, 1)):
+            beyond = np.flatnonzero(outward * (x - self.data.ends[side]) > 0)[::outward]
+            shares = distribution.share * mass[beyond]
+            by_variance = np.cumsum(shares * (x[beyond] - mean) ** 2) / (_OUTER_VARIANCE * variance)
+            if shares.sum() > self._outer_mass:
+                cuts[side] = self.data.ends[side]
+            elif by_variance.max(initial=0) > 1:
+                # A heavy tail may be true, so it keeps half of its allowance.
+                cuts[side] = x[beyond][np.argmax(by_variance > 1 / 2)]
+        if np.isnan(cuts).all():
+            return cuts
+        # A bound that the data run up to is where they end. Zero is only assumed, so the rows must.
+        declared = bounds_reached(self.data.draws, plan.bounds)
+        assumed = bounds_reached(self.data.spread, self.side)
+        return np.where(np.logical_or(declared, assumed), np.nan, cuts)
 
     @cached_property
     def _steps(self) -> tuple[np.ndarray, np.ndarray]:

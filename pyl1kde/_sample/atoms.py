@@ -28,7 +28,21 @@ def piles(tally: Tally) -> Mask:
     return found & tally.exact
 
 
-def is_discrete(rows: Floats) -> bool:
+def is_discrete(tally: Tally, is_pile: Mask) -> bool:
+    """Whether the values beside the piles are atoms too."""
+    rest = tally.rows[~is_pile]
+    if len(rest) < 2 or _has_few_values(rest):
+        return True
+    # Too few rows are left to tell, so they go with the piles if all lie on one lattice.
+    steps = np.diff(tally.values) / np.diff(tally.values).min()
+    return (
+        len(rest) <= 8
+        and _has_few_values(tally.rows)
+        and np.allclose(steps, steps.round(), 0, 1e-6)
+    )
+
+
+def _has_few_values(rows: Floats) -> bool:
     """Whether a further row would hardly bring a new value, and the values are few or one rules."""
     n = rows.sum()
     if np.count_nonzero(rows == 1) >= 0.1 * n:
@@ -46,7 +60,7 @@ def _above_all_others(rows: Floats) -> Mask:
     """A few piles, which may lie side by side. Heaps come in every size, and leave no such drop."""
     most = min(_MOST_TOGETHER, len(rows) - 1)
     top = np.sort(np.partition(rows, -most - 1)[-most - 1 :])[::-1]
-    drops = _exceeds(top[:-1], _INNER[0] * np.arange(1, most + 1) * top[1:])
+    drops = _exceeds(top[:-1], (_INNER[0] + np.arange(most)) * top[1:])
     return np.asarray(rows >= top[:-1][drops].min(initial=np.inf))
 
 

@@ -35,7 +35,7 @@ def name_habits(tally: Tally, layers: Layers, copies: float) -> Habits:
     values, rows, _, _, exact = tally
     gaps = np.pad(np.where(exact[1:] & exact[:-1], np.diff(values), np.inf), 1, "reflect")
     nearest = np.minimum(gaps[1:], gaps[:-1])
-    known, repeated = np.isfinite(nearest), copies > 1.25
+    known, repeated = np.isfinite(nearest), copies > 1.5
     if not known.any():
         return Habits(repeated=repeated)
     usual = _median(nearest[known], rows[known])

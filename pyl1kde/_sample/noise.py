@@ -71,7 +71,9 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     windows = np.maximum(shares[:, None] * spans, _LEAST_WINDOW * widths)
     ratios = _over_poisson(points, places, windows)
     # One standard error, as a factor.
-    doubt = np.exp(1.7 * np.sqrt(1.5 * shares + 1 / len(_LEVELS)))
+    doubt = np.exp(
+        1.7 * np.sqrt(1.5 * np.fmin(np.median(windows / spans, axis=1), 0.5) + 1 / len(_LEVELS))
+    )
     lower, upper = ratios / doubt, ratios * doubt
 
     # Wide windows also see the density's own shape, so the quietest measure the noise; of like
@@ -81,7 +83,8 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     if len(combed) and ratios[combed[0] :].max() < 4 * most:
         costs = costs[: combed[0]]
     best = costs.argmin()
-    copies = np.clip(1 + _HIDDEN * (upper[best] - doubt[best] ** 2), 1, most)
+    # Only an excess of two standard errors counts, since plain rounding is the commonest habit.
+    copies = np.clip(1 + _HIDDEN * (ratios[best] - doubt[best] ** 2), 1, most)
     # A sparse tail or a far cluster must not set the bandwidth for the bulk.
     spans = np.minimum(spans, 2 * np.median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)

@@ -130,7 +130,7 @@ class Recording:
         if self.tally is None:
             return False
         rows, copies = self.tally.rows, self._noise[0]
-        return bool(8 < copies > rows.sum() / 20 and (rows == 1).sum() < 0.1 * rows.sum())
+        return bool(len(rows) <= 40 and rows.mean() > 25 and rows.sum() < 20 * copies)
 
 
 def side_of_zero(sample: Sample) -> Interval:
@@ -148,7 +148,9 @@ def read(sample: Sample, rule: AtomRule, limits: Interval) -> Recording:
     starts = np.flatnonzero(is_first)
     tally = Tally.of(sample, starts)
     is_atom = _atoms(tally, rule)
-    atoms = dict(zip(tally.values[is_atom].tolist(), tally.mass[is_atom].tolist(), strict=True))
+    atoms = dict(
+        zip((tally.values[is_atom] + 0.0).tolist(), tally.mass[is_atom].tolist(), strict=True)
+    )
     rows = sample.subset(~is_atom.repeat(np.diff(starts, append=len(sample)))) if atoms else sample
     tally = tally.subset(~is_atom)
     if not (tally.rows[tally.exact] > 1).any():
@@ -174,7 +176,7 @@ def _atoms(tally: Tally, rule: AtomRule) -> Mask:
     """Mark the atoms. A single value left over is one too, since it has no density."""
     if rule == "auto":
         found = piles(tally)
-        found |= (~found).any() and is_discrete(tally.rows[~found])
+        found |= is_discrete(tally, found)
     elif rule == "all":
         found = np.ones(len(tally.rows), bool)
     else:

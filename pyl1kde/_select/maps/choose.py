@@ -71,7 +71,7 @@ def choose(
     guessed = best.closed[0] and not reached[0], best.closed[1] and not reached[1]
     transform = best.candidate.transform
     if any(guessed):
-        transform = with_soft_edges(transform, sample, guessed)
+        transform = with_soft_edges(transform, sample, np.where(guessed, sample.ends, np.nan))
     return Choice(transform, best.degree, best.favoured if best.score > -np.inf else None)
 
 

@@ -36,14 +36,14 @@ def out_to_bounds(sample: Sample, bounds: Interval, reached: Closed) -> Sample:
 
 
 def with_soft_edges(
-    transform: Transform, sample: Sample, sides: Closed, observations: float = 1.0
+    transform: Transform, sample: Sample, places: Floats, observations: float = 1.0
 ) -> Reflected:
-    """Put edges just beyond the data, leaving about the mass of `observations` outside each."""
+    """Put edges just beyond the `places` that are not NaN, with about `observations` outside."""
     edged = _as_reflected(transform)
     fades = _end_gaps(sample, edged.base) * observations / 2
-    edges = sample.values[[0, -1]] + fades * [-1, 1]
-    lower, upper = np.where(sides, edges, (edged.lower, edged.upper)).tolist()
-    below, above = np.where(sides, fades, edged.fades).tolist()
+    edges = np.clip(places + fades * [-1, 1], *edged.base.domain)
+    lower, upper = np.where(np.isnan(places), (edged.lower, edged.upper), edges).tolist()
+    below, above = np.where(np.isnan(places), edged.fades, fades).tolist()
     return Reflected(lower, upper, edged.base, (below, above))
 
 
