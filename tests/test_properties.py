@@ -147,9 +147,9 @@ def test_extreme_input_gets_a_sound_fit(seed):
 
     # The fit's median lies among the rows', however far the outliers are.
     if res.nobs_effective > 8:
-        doubt = min(0.05 + 1.5 / np.sqrt(min(res.plan.effective_size or np.inf, len(x))), 0.45)
+        doubt = min(0.05 + 1.5 / np.sqrt(min(res._fit.plan.effective_size or np.inf, len(x))), 0.45)
         lower, upper = np.quantile(
             x, [0.5 - doubt, 0.5 + doubt], weights=weights, method="inverted_cdf"
         )
-        step = res.plan.habits.step
+        step = res._fit.plan.habits.step
         assert lower - step <= res.ppf(0.5) <= upper + step

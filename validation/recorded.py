@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyl1kde import L1KDE
-from pyl1kde.progress import progress
+from pyl1kde._infer.progress import progress
 from validation.habits import HABITS, TRUTHS, TUNED, l1_error, record
 from validation.report import Bar, geometric_mean, judge, show
 

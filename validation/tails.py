@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from pyl1kde import L1KDE
-from pyl1kde.progress import progress
+from pyl1kde._infer.progress import progress
 from validation.report import Bar, judge, show
 
 LAWS = {
