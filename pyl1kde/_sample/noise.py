@@ -26,8 +26,9 @@ _WIDEST = 1 / 12
 # In widths of the intervals: the least window in which spreading leaves noise to be seen, and the
 # least bandwidth that hides the intervals' own steps.
 _LEAST_WINDOW, _LEAST_DETAIL = 1.3, 0.6
-# Spreading still hides about half of the noise that exceeds Poisson's.
-_HIDDEN = 2.0
+# Spreading and the choice of the quietest window hide most of the noise beyond Poisson's. What is
+# certain of it is multiplied by this, up to the most that the ties could cause.
+_HIDDEN = 7.0
 # Noise that rises by this factor towards finer windows is a comb that the layers missed.
 _COMB = 1.3
 # By degree: the share of the rows whose detail a bandwidth must hide, and by what factor. The
@@ -84,7 +85,7 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
         costs = costs[: combed[0]]
     best = costs.argmin()
     # Only an excess of two standard errors counts, since plain rounding is the commonest habit.
-    copies = np.clip(1 + _HIDDEN * (ratios[best] - doubt[best] ** 2), 1, most)
+    copies = np.clip(1 + _HIDDEN * (ratios[best] / doubt[best] ** 2 - 1), 1, most)
     # A sparse tail or a far cluster must not set the bandwidth for the bulk.
     spans = np.minimum(spans, 2 * np.median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)
