@@ -28,7 +28,7 @@ _WIDEST = 1 / 12
 _LEAST_WINDOW, _LEAST_DETAIL = 1.3, 0.6
 # Spreading and the choice of the quietest window hide most of the noise beyond Poisson's. What is
 # certain of it is multiplied by this, up to the most that the ties could cause.
-_HIDDEN = 7.0
+_HIDDEN = 5.5
 # Noise that rises by this factor towards finer windows is a comb that the layers missed.
 _COMB = 1.3
 # By degree: the share of the rows whose detail a bandwidth must hide, and by what factor. The
