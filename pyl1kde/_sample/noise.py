@@ -26,8 +26,9 @@ _WIDEST = 1 / 12
 # In widths of the intervals: the least window in which spreading leaves noise to be seen, and the
 # least bandwidth that hides the intervals' own steps.
 _LEAST_WINDOW, _LEAST_DETAIL = 1.3, 0.6
-# Spreading still hides about half of the noise that exceeds Poisson's.
-_HIDDEN = 2.0
+# Spreading and the choice of the quietest window hide most of the noise beyond Poisson's. What is
+# certain of it is multiplied by this, up to the most that the ties could cause.
+_HIDDEN = 5.5
 # Noise that rises by this factor towards finer windows is a comb that the layers missed.
 _COMB = 1.3
 # By degree: the share of the rows whose detail a bandwidth must hide, and by what factor. The
@@ -71,7 +72,9 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     windows = np.maximum(shares[:, None] * spans, _LEAST_WINDOW * widths)
     ratios = _over_poisson(points, places, windows)
     # One standard error, as a factor.
-    doubt = np.exp(1.7 * np.sqrt(1.5 * shares + 1 / len(_LEVELS)))
+    doubt = np.exp(
+        1.7 * np.sqrt(1.5 * np.fmin(np.median(windows / spans, axis=1), 0.5) + 1 / len(_LEVELS))
+    )
     lower, upper = ratios / doubt, ratios * doubt
 
     # Wide windows also see the density's own shape, so the quietest measure the noise; of like
@@ -81,7 +84,8 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     if len(combed) and ratios[combed[0] :].max() < 4 * most:
         costs = costs[: combed[0]]
     best = costs.argmin()
-    copies = np.clip(1 + _HIDDEN * (upper[best] - doubt[best] ** 2), 1, most)
+    # Only an excess of two standard errors counts, since plain rounding is the commonest habit.
+    copies = np.clip(1 + _HIDDEN * (ratios[best] / doubt[best] ** 2 - 1), 1, most)
     # A sparse tail or a far cluster must not set the bandwidth for the bulk.
     spans = np.minimum(spans, 2 * np.median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)
