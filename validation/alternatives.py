@@ -25,12 +25,12 @@ N, REPLICATES = 1000, 3
 
 def chosen_maps(model: L1KDE) -> dict[tuple[str, int], Transform]:
     """Each criterion's pick for each degree, among the default's open maps, without prices."""
-    candidates = automatic(Landmarks(model.sample, WHOLE_LINE))
+    candidates = automatic(Landmarks(model._data.sample, WHOLE_LINE))
     maps = [candidate.transform for candidate in candidates if OPEN in candidate.closings]
     least_q = maps[np.nanargmin([model.fit(transform=each, bw=1e3).q[1] for each in maps])]
     picks = {}
     with np.errstate(all="ignore"):
-        grids = Grids.under(maps, model.sample, cells=128)
+        grids = Grids.under(maps, model._data.sample, cells=128)
         for degree in (0, 2):
             scores = grids.log_scores(np.arange(len(maps)), OPEN, degree)
             picks["log score", degree] = maps[np.nanargmax(scores.max(axis=0))]

@@ -152,7 +152,7 @@ def test_a_plan_gives_its_fit_back(options, tmp_path):
     x = np.r_[default_rng(0).gamma(3, size=1000).round(1), np.zeros(100)]
     L1KDE(x).fit(**options).save(tmp_path / "fit.json")
     res = load(tmp_path / "fit.json")
-    again = res.plan.apply(res.plan.read(res.model.sample))
+    again = res._fit.plan.apply(res._fit.plan.read(res._fit.data.sample))
     assert again.cdf(res.support) == pytest.approx(res.cdf(res.support), abs=1e-12)
 
 

@@ -49,7 +49,7 @@ def test_exporting_again_attaches_once_and_needs_no_reticulate(r):
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("r_bridge/man/*.Rd")), ids=lambda page: page.stem)
 def test_the_help_pages_examples_run(r, page):
-    code = page.read_text(encoding="utf-8").partition("\\examples{")[2].rstrip().removesuffix("}")
+    code = page.read_text(encoding="utf-8").partition("\\examples{")[2].partition("\n}\n")[0]
     assert r(f"capture.output(withAutoprint({{{code}}}))")
 
 

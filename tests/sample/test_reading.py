@@ -81,7 +81,7 @@ class TestNoise:
     def test_a_few_distinct_values_keep_enough_observations(self):
         x = np.repeat([0, 1, 2, 3, 5, 6, 8], [13, 4, 7, 3, 1, 3, 1])
         x = np.r_[x, 13, 15, 18, 24, 30, 32, 37, 45, 70, 71, 76, 127]
-        assert L1KDE(x).fit().plan.effective_size > 15
+        assert L1KDE(x).fit()._fit.plan.effective_size > 15
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -147,7 +147,7 @@ class TestConversions:
         r = default_rng(0)
         x = ((r.normal(r.choice([60, 76], 2000), 4).round() - 32) / 1.8).round(1)
         assert modes(x) == pytest.approx([15.6, 24.4], abs=1)
-        assert L1KDE(x).fit().plan.effective_size > 1500
+        assert L1KDE(x).fit()._fit.plan.effective_size > 1500
 
     def test_centimetres_and_inches(self):
         r = default_rng(0)
