@@ -11,13 +11,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from tests.joint.direct import criterion
 
 from pyl1kde import L1KDE, yatracos_distances
 from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
 from pyl1kde.r import RUnavailableError
 from pyl1kde.r._check import session
+from tests.estimate.direct import criterion
 from validation.joint_densities import TUNED, UNSEEN, l1_error
 from validation.report import Bar, geometric_mean, judge, show
 

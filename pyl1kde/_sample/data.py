@@ -154,17 +154,18 @@ class Data:
         values = self.rows[:, axis].copy()
         return replace(self, names=(name,), kept=values, bounds=(self.bounds[axis],), terms=terms)
 
-    def points(self, exog: Any, name: str = "exog") -> Any:
-        """The variables in a frame or dict, by name or formula; with None, the rows themselves.
+    def points(self, exog: Any) -> Any:
+        """`variables` in new data or, if there are none, the rows with their labels."""
+        if exog is not None:
+            return self.variables(exog, "exog")
+        if not len(self.rows):
+            raise ValueError("exog must be given, since data from Dask are not kept")
+        if self.is_joint and self.labels is not None:
+            return frames.frame(self.rows, self.names, self.labels)
+        return frames.labelled(self.rows, self.labels)
 
-        Anything else is taken to be the variables' values already.
-        """
-        if exog is None:
-            if not len(self.rows):
-                raise ValueError("exog must be given, since data from Dask are not kept")
-            if self.is_joint and self.labels is not None:
-                return frames.frame(self.rows, self.names, self.labels)
-            return frames.labelled(self.rows, self.labels)
+    def variables(self, exog: Any, name: str) -> object:
+        """The variables in a frame or dict, by name or formula. Other input is returned as is."""
         table = frames.as_pandas(exog, name)
         if isinstance(table, Mapping):
             table = {key: item if np.ndim(item) else [item] for key, item in table.items()}

@@ -68,13 +68,13 @@ class JointResults(DistributionResults[JointFit]):
 
     def pdf(self, x: ArrayLike) -> Values:
         """The density at `x`."""
-        return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(x, "x"))
+        return self._fit.at(self._fit.distribution.pdf, self._fit.data.variables(x, "x"))
 
     evaluate = pdf
 
     def logpdf(self, x: ArrayLike) -> Values:
         """The logarithm of `pdf`, which stays finite where that underflows."""
-        return self._fit.at(self._fit.distribution.logpdf, self._fit.data.points(x, "x"))
+        return self._fit.at(self._fit.distribution.logpdf, self._fit.data.variables(x, "x"))
 
     def rvs(self, size: int | tuple[int, ...] | None = None, rng: Seed = None) -> Floats:
         """Random draws, with the variables along the last axis: one point if `size` is None."""
