@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
-from pyl1kde._input.arrays import read_only
-from pyl1kde._input.rows import as_weights, complete_rows, read_bounds
-from pyl1kde._sample.data import Data
+from pyl1kde._input.rows import complete_rows, read_bounds
+from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._store import plans
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
@@ -104,22 +103,23 @@ def _write_labels(labels: Iterable[Any], keep: Keep) -> Iterable[Any]:
 def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     names = read_texts(plain["names"]) if "names" in plain else (str(plain["name"]),)
     bounds = tuple(map(read_bounds, read_array(plain["bounds"]).reshape(len(names), 2)))
-    shared: Plain = {"bounds": bounds, "dropped": int(plain["dropped"]), "terms": terms}
+    known: Plain = {"names": names, "dropped": int(plain["dropped"]), "terms": terms}
     if "nobs" in plain:
-        return Data(names, int(plain["nobs"]), **shared)
+        return Data(kept=int(plain["nobs"]), bounds=bounds, **known)
     if "sketch" in plain:
-        return Data(names, _read_sketch(plain["sketch"]), **shared).checked()
-    rows, weights = (read_only(read_array(plain[name])) for name in ("values", "weights"))
-    rows = rows.reshape(-1, len(names)) if len(names) > 1 else rows
-    checked = as_weights(weights if len(weights) else None, None, len(rows))
-    complete_rows(rows, checked, "raise", "endog")
+        return Data(kept=_read_sketch(plain["sketch"]), bounds=bounds, **known).checked()
+    rows, weights = (
+        read_array(plain["values"]).reshape(-1, len(names)),
+        read_array(plain["weights"]),
+    )
     if len(plain["labels"]) not in (0, len(rows)):
         raise ValueError("the labels and the rows do not match in length")
     if len(labels := plain["labels"]):
         import pandas as pd
 
-        shared["labels"] = labels if isinstance(labels, pd.Index) else pd.Index(labels)
-    return Data(names, rows, weights=checked, **shared).checked()
+        known["labels"] = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    pairs, joint = bounds if len(names) > 1 else bounds[0], len(names) > 1
+    return read_data(rows, weights if len(weights) else None, pairs, joint=joint, **known)
 
 
 def _read_sketch(plain: Plain) -> Sample:
