@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyl1kde._estimate.density import Density
-from pyl1kde._estimate.mapped import MappedEstimate
 from pyl1kde._sample.observations import Observations
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Function, Ints
@@ -28,16 +26,6 @@ def split_bins(sample: Sample, increasing: Function, width: float) -> Sample:
     bins = Observations(low, high, sample.mass, sample.multiplicity)
     assert sample.binned is not None
     return replace(bins.points, binned=sample.binned[bins.owners])
-
-
-def blur_the_peak(digest: Sample, estimate: Density, bandwidth: float) -> bool:
-    """Whether the bins at the peak are wide enough to spoil the curve's accuracy."""
-    assert isinstance(estimate, MappedEstimate)
-    peak = estimate.curve.heights.max()
-    width = digest.mass.max() / peak
-    if width < bandwidth / 12:
-        return False
-    return bool(width > bandwidth / 3 or estimate.curve.sharpest_bend * width**2 / 24 > 2e-5 * peak)
 
 
 def _extents(sample: Sample, index: Ints) -> tuple[Floats, Floats]:

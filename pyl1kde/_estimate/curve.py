@@ -57,12 +57,6 @@ class Curve:
         sums = np.cumsum((self.heights[1:] + self.heights[:-1]) * self.widths)
         return np.concatenate([[0.0], sums / sums[-1]])
 
-    @property
-    def sharpest_bend(self) -> float:
-        """The greatest size of the second derivative that the knots imply."""
-        spans = np.where(self.widths > 0, self.widths, np.inf)
-        return float((2 * np.abs(np.diff(self._rises / spans)) / (spans[1:] + spans[:-1])).max())
-
     @cached_property
     def _rises(self) -> Floats:
         return np.diff(self.heights)

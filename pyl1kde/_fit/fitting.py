@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyl1kde._estimate.bins import blur_the_peak, split_bins, widest_bin
+from pyl1kde._estimate.bins import split_bins, widest_bin
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.kernels import GAUSSIAN, Kernel
 from pyl1kde._estimate.mapped import intersection, mapped_smoother
@@ -70,14 +70,8 @@ def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, D
     """Make every choice, and estimate the distribution."""
     plan, sample, data = plan_rows(rows, options, rng)
     if plan.family == "auto":
-        plan, distribution = Review(sample, data, options.side(sample)).run(plan)
-    else:
-        distribution = plan.apply(data)
-    if sample.is_digest:
-        assert distribution.continuous is not None
-        if blur_the_peak(sample, distribution.continuous, plan.bandwidth):
-            distribution = plan.apply(Recording({}, rows.sample))
-    return plan, distribution
+        return Review(sample, data, options.side(sample)).run(plan)
+    return plan, plan.apply(data)
 
 
 @np.errstate(all="ignore")

@@ -59,6 +59,7 @@ class Resolution:
 UNLIMITED = Resolution(np.empty(0), np.empty(0))
 
 
+@np.errstate(all="ignore")
 def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, Resolution]:
     """The number of rows that make one independent observation, and the resolution.
 
@@ -96,9 +97,7 @@ def _spans(points: Sample) -> Floats:
     """The reciprocal of the density at each level, from its denser side, which skips gaps."""
     levels = _LEVELS + np.array([[-0.1], [0], [0.1]])
     sides = np.diff(points.quantile(levels.clip(0, 1)), axis=0) / 0.1
-    denser = np.where(np.abs(levels[::2] - 0.5) < 0.5, sides, np.inf).min(axis=0)
-    # A heap is dense on both sides of its own middle.
-    return np.asarray(np.maximum(denser, np.minimum(sides.max(axis=0), np.median(sides)) / 4))
+    return np.asarray(np.where(np.abs(levels[::2] - 0.5) < 0.5, sides, np.inf).min(axis=0))
 
 
 def _over_poisson(points: Sample, places: Floats, windows: Floats) -> Floats:

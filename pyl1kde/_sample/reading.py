@@ -93,13 +93,7 @@ class Recording:
     @property
     def copies(self) -> float:
         """The number of rows that make one independent observation."""
-        if self.tally is None:
-            return 1.0
-        # A few distinct values measure the noise poorly, and too much smoothing costs the most.
-        rows = (self._levelled.tally or self.tally).rows
-        return min(
-            self._levelled._noise[0], float(rows.sum() / min(len(rows), 4 * len(rows) ** 0.5))
-        )
+        return self._levelled._noise[0]
 
     @cached_property
     def draws(self) -> Sample:

@@ -19,12 +19,9 @@ RATE = {0: 1 / 5, 2: 1 / 9}
 _RISE = 2
 _MOST_GROWTHS = 8
 _MOST_NODES = 4000
-_SMALL, _LARGE = 300, 3000
+_SMALL = 300
 # Distances that differ by this many standard errors are near-ties.
 _NEAR_TIE = 0.45
-# A few points clump by chance, and both halves share the clumps. So a bandwidth e times narrower
-# must win by this many standard errors, divided by n.
-_CLUMPING = 6
 # Over the root of n: the number of splits. A small sample's criterion is the noisiest.
 _SPLITS = 100
 # The standard error of the logarithm of the bandwidth that the log score favours.
@@ -50,20 +47,17 @@ def select(
     is_clumped = _has_fine_detail(sample)
     shortest = quarters[quarters > 0].min() / (8 if is_clumped else 1)
     narrow = max(shortest * n ** -RATE[smoother.degree] / 12, floor)
-    is_enclosed = np.isfinite(smoother.edges).all()
     # Such an estimate has a useful limit as the kernel widens: one normal curve, or a flat one.
-    has_limit = smoother.degree == 2 or is_enclosed
+    has_limit = smoother.degree == 2 or np.isfinite(smoother.edges).all()
     if has_limit:
         wide = 1.2 * (quantiles[38] - quantiles[2])
     else:
-        wide = max(1.8 * (quantiles[30] - quantiles[10]), 5 * quarters.min()) * n**-0.2
-
+        wide = 1.8 * (quantiles[30] - quantiles[10]) * n**-0.2
     # A few far outliers must not set the range.
     spans = quantiles[20:] - quantiles[:-20]
     wide = min(wide, 10 * spans[spans > 0].min())
 
-    # More splits help where the criterion is noisy, or flat over many candidates.
-    splits = int(np.clip(_SPLITS / sqrt(n), 4 if is_enclosed else 2 if has_limit else 1, 32))
+    splits = int(np.clip(_SPLITS / sqrt(n), 1, 32))
     notes: tuple[str, ...] = ()
     for _ in range(_MOST_GROWTHS):
         # The narrowest that is allowed must be a candidate.
@@ -74,15 +68,11 @@ def select(
             points = _without_far_tails(points, n, smoother)
         halves = _halves(points, splits, rng)
         tournament = Tournament(points.values, halves, n / 2, smoother, wide)
-        has_risen = _descend(tournament, narrow, is_clumped)
-        if not has_risen and narrow > floor:
-            narrow = max(narrow / 8, floor)
-        elif tournament.distances.argmin() == 0 and not has_limit and wide < np.ptp(quantiles):
-            wide *= 4
-        else:
+        if _descend(tournament, narrow, is_clumped) or narrow <= floor:
             break
+        narrow = max(narrow / 8, floor)
     else:
-        notes = ("The criterion still falls at an end of the range that was tried.",)
+        notes = ("The criterion still falls at the narrowest bandwidth that was tried.",)
 
     candidates, distances = tournament.bandwidths[::-1] * to_whole, tournament.distances[::-1]
     method = f"Yatracos' rule, averaged over {len(halves)} half-samples"
@@ -101,8 +91,7 @@ def _centre_of_near_ties(
     candidates: Floats, distances: Floats, n: float, against: Floats | float = 0.0
 ) -> float:
     """The criterion is flat and noisy at its foot, so this is steadier than its least point."""
-    errors = distances * 2 * sqrt(n) - _CLUMPING / n * np.log(candidates / candidates[0])
-    costs = errors / _NEAR_TIE + against
+    costs = distances * 2 * sqrt(n) / _NEAR_TIE + against
     votes = np.exp(costs.min() - costs)
     return float(np.exp(votes @ np.log(candidates) / votes.sum()))
 

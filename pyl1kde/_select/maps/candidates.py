@@ -106,11 +106,10 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
     def member(gap: float, power: float) -> Candidate:
         gap = max(gap, least)
         base = ShiftedPower(end - sign * gap, power, scale)
-        # Left alone, a negative power sends a finite value to infinity, and the mean with it.
-        joints = np.where(BOTH if power < 0 else near_side, marks.sample.ends, WHOLE_LINE).tolist()
+        joints = np.where(near_side, marks.sample.ends, WHOLE_LINE).tolist()
         closings: tuple[Closed, ...] = (OPEN, near_side)
-        if power > 0 and gap < least_if_open:
-            closings = (near_side, BOTH) if power >= 0.5 else (near_side,)
+        if power and gap < least_if_open:
+            closings = near_side, BOTH
         return Candidate(
             Extended(base, *joints),
             closings,
@@ -118,8 +117,7 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
         )
 
     gaps = np.geomspace(max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7)
-    close = least, least_if_open
-    for power, tried in ((0, gaps), (0.25, close), (0.5, close), (-0.5, gaps[2:5])):
+    for power, tried in ((0, gaps), (0.5, (least, least_if_open))):
         for gap in tried:
             yield member(float(gap), power)
 

@@ -28,7 +28,7 @@ _NARROWING_PRICE = 1.5
 _DOUBLE_PRICE_SIZE = 18
 
 _HEAT_CELLS = 48
-_FINALISTS = 4
+_FINALISTS = 2
 
 
 class Choice(NamedTuple):

@@ -69,9 +69,6 @@ class Grids:
         # A map that overflows or collapses these data is left with a score of NaN.
         positions[np.isnan(positions[:, -1])] = 0
         log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
-        # Closing the gaps on both sides of a point flattens the map there.
-        isolation = np.minimum(gaps[:, 1:], gaps[:, :-1]) / longest
-        log_slopes[:, 1:-1][isolation > 1] -= np.log(isolation[isolation > 1])
 
         binned = bin_linearly(positions, mass, nodes)
 
@@ -119,8 +116,7 @@ class Grids:
                 :, :, rows, margin - before : margin + nodes + after
             ]
             mass = integrate(log_quadratic(total, first, second, widths, self.count, closed))
-            others = total[data] - own
-            others *= others > 0.05 * own
+            others = np.maximum(total[data] - own, 0)
             left_out = log_quadratic(others, first[data], second[data], widths, self.count, closed)
             left_out /= mass
         logs = np.log(np.maximum(left_out, self.floor[rows]))

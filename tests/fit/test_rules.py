@@ -1,0 +1,87 @@
+"""Each tuned rule of the default fit, with data on which the fit is worse without it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.random import default_rng
+from scipy import stats
+
+from pyl1kde import L1KDE
+from pyl1kde._sample import noise
+from pyl1kde._select.bandwidth import averaged
+from pyl1kde._select.maps import candidates, choose, scores
+from tests.helpers import l1_error, normal_error
+from validation import habits
+from validation.densities import DENSITIES
+
+
+def on_density(name, n, samples):
+    law = DENSITIES[name]
+    draws = law.ppf(default_rng(0).random(samples * n)).reshape(samples, n)
+    # The shift keeps zero from being a bound.
+    centre = np.median(draws)
+    points = law.ppf((np.arange(2000) + 0.5) / 2000)
+    ratios = [L1KDE(x - centre).fit().pdf(points - centre) / law.pdf(points) for x in draws]
+    return 2 * np.maximum(1 - np.array(ratios), 0).mean()
+
+
+def on_habit(name, n, shape, samples):
+    habit, truth, r = habits.HABITS[name], habits.TRUTHS[shape], default_rng(0)
+    fits = (L1KDE(habits.record(habit, truth, n, r)).fit() for _ in range(samples))
+    return np.mean([habits.l1_error(res, habit, truth) for res in fits])
+
+
+def beside_stray_values():
+    samples = default_rng(0).normal(size=(20, 200))
+    return np.mean([normal_error(L1KDE(np.r_[x, -7, 6, 11]).fit()) for x in samples])
+
+
+def without_neighbours(marks):
+    return (replace(each, neighbours=list) for each in candidates.automatic(marks))
+
+
+LONE = candidates.FAMILIES | {"auto": without_neighbours}
+RULES = [
+    (choose, "_MAP_PRICE", 0, lambda: on_density("uniform", 100, 20)),
+    (choose, "_SEARCH_PRICE", 0, lambda: on_density("pareto", 100, 30)),
+    (choose, "_DEGREE_PRICE", 0, lambda: on_density("uniform", 1000, 15)),
+    (choose, "_NARROWING_PRICE", 0, lambda: on_density("normal", 100, 20)),
+    (choose, "FAMILIES", LONE, lambda: on_density("pareto", 1000, 10)),
+    (candidates, "_GAPS_IF_OPEN", 3, lambda: on_density("infinite_peak", 1000, 10)),
+    (scores, "_FLOOR", 1e-9, beside_stray_values),
+    (averaged, "_NEAR_TIE", 0.01, lambda: on_density("uniform", 1000, 15)),
+    (averaged, "_LEANING", 1e9, lambda: on_density("normal", 1000, 15)),
+    (noise, "_COMB", 1e9, lambda: on_habit("deflated", 3000, "seasons", 8)),
+    (noise, "_LEAST_WINDOW", 0.6, lambda: on_habit("rounded panel", 10_000, "normal", 8)),
+    (noise, "_HIDDEN", 1, lambda: on_habit("repeated rows", 300, "normal", 15)),
+    (noise.Resolution, "near", lambda *_: 0.0, lambda: on_habit("deflated", 30_000, "seasons", 3)),
+]
+
+
+@pytest.mark.parametrize(("owner", "name", "off", "error"), RULES, ids=[rule[1] for rule in RULES])
+def test_the_error_is_larger_without(owner, name, off, error, monkeypatch):
+    with_rule = error()
+    monkeypatch.setattr(owner, name, off)
+    assert error() > 1.05 * with_rule
+
+
+def test_a_flat_density_gets_the_plain_estimate_between_two_edges():
+    fits = [L1KDE(x).fit() for x in default_rng(0).uniform(-1, 1, (10, 1000))]
+    assert np.mean([l1_error(res, stats.uniform(-1, 2)) for res in fits]) < 0.025
+
+
+def test_a_heap_at_the_end_of_a_scale_stays_on_it():
+    x = habits.ages(default_rng(0).uniform(-100, 100, 5000), default_rng(1))
+    assert L1KDE(x).fit().sf(101) < 0.002
+
+
+def test_a_band_is_zero_where_the_density_is():
+    res = L1KDE(default_rng(0).exponential(size=300)).fit()
+    assert res.get_prediction([-1.0]).summary_frame().mean_ci_upper.item() == 0
+
+
+def test_the_simultaneous_band_is_never_the_narrower():
+    res = L1KDE(default_rng(0).random(300), bounds=(0, 1)).fit(bw=0.6)
+    frames = (res.get_prediction([0.1], resamples=20, rng=s).summary_frame(0.01) for s in range(20))
+    assert all((frame.simultaneous_ci_upper >= frame.mean_ci_upper).all() for frame in frames)
