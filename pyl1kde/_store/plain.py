@@ -108,10 +108,8 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
         return Data(kept=int(plain["nobs"]), bounds=bounds, **known)
     if "sketch" in plain:
         return Data(kept=_read_sketch(plain["sketch"]), bounds=bounds, **known).checked()
-    rows, weights = (
-        read_array(plain["values"]).reshape(-1, len(names)),
-        read_array(plain["weights"]),
-    )
+    rows = np.asarray(plain["values"], float).reshape(-1, len(names))
+    weights = read_array(plain["weights"])
     if len(plain["labels"]) not in (0, len(rows)):
         raise ValueError("the labels and the rows do not match in length")
     if len(labels := plain["labels"]):
