@@ -43,8 +43,6 @@ class Review:
         while misses[-1] > self.allowed and len(tries) <= _MOST_NARROWINGS:
             last = tries[-1][0]
             narrower = replace(last.selection, bandwidth=last.bandwidth / _NARROWING)
-            if narrower.bandwidth < self.data.resolution.least_bandwidth(last.transform, 2) / 2:
-                break
             tries.append(self._with_tails_cut(replace(last, selection=narrower)))
             misses.append(self.miss(tries[-1][1]))
         best = int(np.argmax(np.array(misses) <= max(self.allowed, 1.2 * min(misses))))
@@ -52,7 +50,7 @@ class Review:
 
         if best:
             factor = f"{_NARROWING**best:.2g}"
-            method = f"{plan.selection.method}, then over {factor} to agree with the rows"
+            method = f"{plan.selection.method}, then divided by {factor} to agree with the rows"
             kept = replace(kept, selection=replace(kept.selection, method=method))
         if miss > _SERIOUS * self.allowed:
             doubt = (

@@ -22,8 +22,12 @@ _MOST_TOGETHER = 4
 
 def piles(tally: Tally) -> Mask:
     """Mark the isolated values. A bin is never one, but is a rival, since it may hide ties."""
+    if tally.rows.max() < LEAST_ATOM_ROWS or len(tally.rows) < 2:
+        return np.zeros(len(tally.rows), bool)
     found = _above_all_others(tally.rows)
-    while (more := _isolated(np.where(found, 0, tally.rows))).any() and not (found | more).all():
+    while (more := _isolated(tally.values, np.where(found, 0, tally.rows))).any() and not (
+        found | more
+    ).all():
         found |= more
     return found & tally.exact
 
@@ -64,16 +68,18 @@ def _above_all_others(rows: Floats) -> Mask:
     return np.asarray(rows >= top[:-1][drops].min(initial=np.inf))
 
 
-def _isolated(rows: Floats) -> Mask:
+def _isolated(values: Floats, rows: Floats) -> Mask:
     through, last = np.cumsum(rows), len(rows) - 1
     # Away from the ends, only the commonest value in an eighth of the data can be isolated.
     cuts = np.unique(np.append(through.searchsorted(np.arange(8) * through[-1] / 8), last + 1))
-    found = np.zeros(len(rows), bool)
+    found, spread = np.zeros(len(rows), bool), np.ptp(np.quantile(values, [0.1, 0.9]))
     for i in {0, last} | {a + int(rows[a:b].argmax()) for a, b in pairwise(cuts)}:
         if rows[i] < LEAST_ATOM_ROWS:
             continue
         factor, probability = _AT_END if i in (0, last) else _INNER
         reach = probability * (through[-1] - rows[i])
+        # A sentinel lies so far out that the bulk is no neighbour, however near in probability.
+        reach /= 1 + (np.diff(values[max(i - 1, 0) : i + 2]).min() / spread) ** 2
         first, final = through.searchsorted([through[i] - rows[i] - reach, through[i] + reach])
         # A few values always count, or one low count next door would make an atom.
         before, after = rows[max(min(first, i - 4), 0) : i], rows[i + 1 : max(final, i + 4) + 1]

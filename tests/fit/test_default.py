@@ -114,6 +114,10 @@ class TestOutliersAndWeights:
             x = np.r_[bulk, far]
             assert fit(x).ppf([0.25, 0.75]) == pytest.approx(np.quantile(x, [0.25, 0.75]), abs=0.3)
 
+    def test_outliers_in_a_small_sample_do_not_set_the_bandwidth(self):
+        for bulk in default_rng(0).normal(size=(10, 17)):
+            assert np.diff(fit(np.r_[bulk, -1e40, 1e40]).cdf([-4, 4])) > 0.8
+
     def test_likelihood_weights(self):
         x = default_rng(0).normal(size=10_000)
         assert fit(x, weights=np.exp(-50 * (x - 1) ** 2)).ppf(0.5) == pytest.approx(0.99, abs=0.02)

@@ -8,10 +8,10 @@ from numpy.random import default_rng
 from scipy import stats
 
 from pyl1kde import L1KDE
-from pyl1kde._sample import noise
+from pyl1kde._sample import layers, noise
 from pyl1kde._select.bandwidth import averaged
-from pyl1kde._select.maps import candidates, choose, scores
-from tests.helpers import l1_error, normal_error
+from pyl1kde._select.maps import candidates, choose
+from tests.helpers import l1_error
 from validation import habits
 from validation.densities import DENSITIES
 
@@ -32,11 +32,6 @@ def on_habit(name, n, shape, samples):
     return np.mean([habits.l1_error(res, habit, truth) for res in fits])
 
 
-def beside_stray_values():
-    samples = default_rng(0).normal(size=(20, 200))
-    return np.mean([normal_error(L1KDE(np.r_[x, -7, 6, 11]).fit()) for x in samples])
-
-
 def without_neighbours(marks):
     return (replace(each, neighbours=list) for each in candidates.automatic(marks))
 
@@ -49,12 +44,12 @@ RULES = [
     (choose, "_NARROWING_PRICE", 0, lambda: on_density("normal", 100, 20)),
     (choose, "FAMILIES", LONE, lambda: on_density("pareto", 1000, 10)),
     (candidates, "_GAPS_IF_OPEN", 3, lambda: on_density("infinite_peak", 1000, 10)),
-    (scores, "_FLOOR", 1e-9, beside_stray_values),
     (averaged, "_NEAR_TIE", 0.01, lambda: on_density("uniform", 1000, 15)),
     (averaged, "_LEANING", 1e9, lambda: on_density("normal", 1000, 15)),
     (noise, "_COMB", 1e9, lambda: on_habit("deflated", 3000, "seasons", 8)),
     (noise, "_LEAST_WINDOW", 0.6, lambda: on_habit("rounded panel", 10_000, "normal", 8)),
-    (noise, "_HIDDEN", 1, lambda: on_habit("repeated rows", 300, "normal", 15)),
+    (noise, "_HIDDEN", 1, lambda: on_habit("rounded panel", 3000, "normal", 8)),
+    (layers, "_CHANCE", 0.01, lambda: on_habit("rounded panel", 3000, "normal", 8)),
     (noise.Resolution, "near", lambda *_: 0.0, lambda: on_habit("deflated", 30_000, "seasons", 3)),
 ]
 
@@ -69,11 +64,6 @@ def test_the_error_is_larger_without(owner, name, off, error, monkeypatch):
 def test_a_flat_density_gets_the_plain_estimate_between_two_edges():
     fits = [L1KDE(x).fit() for x in default_rng(0).uniform(-1, 1, (10, 1000))]
     assert np.mean([l1_error(res, stats.uniform(-1, 2)) for res in fits]) < 0.025
-
-
-def test_a_heap_at_the_end_of_a_scale_stays_on_it():
-    x = habits.ages(default_rng(0).uniform(-100, 100, 5000), default_rng(1))
-    assert L1KDE(x).fit().sf(101) < 0.002
 
 
 def test_a_band_is_zero_where_the_density_is():

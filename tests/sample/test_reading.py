@@ -45,6 +45,13 @@ class TestLayers:
         rows = np.ceil(1e5 * (stats.norm.pdf(x, 15, 2) + stats.norm.pdf(x, 45, 2)))
         assert layers(x, rows).widths.max() == 1
 
+    def test_nor_is_the_way_from_the_bulk_to_an_outlier(self):
+        assert layers(np.r_[np.arange(9.0), 500], np.full(10, 20.0)).widths.max() == 1
+
+    def test_a_heap_at_the_end_of_a_scale_stays_on_it(self):
+        x = np.arange(101).repeat(np.where(np.arange(101) % 10, 20, 200))
+        assert reading(x).ends == (-0.5, 100.5)
+
     def test_chance_makes_no_heaps(self):
         rows = default_rng(0).poisson(400, 200) * 1.0
         found = layers(np.arange(200.0), rows)
@@ -169,6 +176,10 @@ class TestAtoms:
     def test_sentinels_side_by_side(self):
         x = np.r_[default_rng(0).normal(40, 9, 1000).round(1), [97, 98, 99] * 100]
         assert list(reading(x).atoms) == [97, 98, 99]
+
+    def test_a_sentinel_far_from_larger_heaps(self):
+        x = np.r_[recorded("fives and tens", 5000), np.full(60, 999)]
+        assert list(reading(x).atoms) == [999]
 
     def test_a_small_pile_far_from_a_large_count(self):
         r = default_rng(0)

@@ -84,7 +84,9 @@ def leaning(selection: Selection, favoured: float, n: float) -> Selection:
     """Settle the near-ties again, towards the bandwidth that another criterion favours."""
     candidates, distances = selection.candidates, selection.distances
     against = np.log(candidates / favoured) ** 2 / (2 * _LEANING**2)
-    return replace(selection, bandwidth=_centre_of_near_ties(candidates, distances, n, against))
+    bandwidth = _centre_of_near_ties(candidates, distances, n, against)
+    method = f"{selection.method}, with near-ties settled by the log score"
+    return replace(selection, bandwidth=bandwidth, method=method)
 
 
 def _centre_of_near_ties(

@@ -56,7 +56,6 @@ def choose(
 
     A heat on a coarse grid picks a few finalists, which meet their neighbours on a finer one.
     """
-    sample = _without_negligible_tails(sample)
     reached = bounds_reached(sample, bounds)
     scored = out_to_bounds(sample, bounds, reached) if family == "auto" else sample
     contest = _Contest(scored, degrees, reached, resolution)
@@ -134,9 +133,3 @@ def _exact_enough(entries: Iterable[_Entry], sample: Sample) -> Iterator[_Entry]
             back = transform.inverse(np.nextafter(transform.forward(x), 0))
             if (np.abs(back - x) <= allowed).all():
                 yield entry
-
-
-def _without_negligible_tails(sample: Sample) -> Sample:
-    """Drop outer points whose weights add up to a sliver of one observation."""
-    first, last = sample.rank(np.array([0, 1]) + np.array([1, -1]) * 1e-6 / sample.size)
-    return sample if last - first == len(sample) - 1 else sample.subset(slice(first, last + 1))

@@ -20,8 +20,8 @@ from pyl1kde._typing import Floats, Ints
 from pyl1kde.transforms import Transform
 
 _WIDTH_RATIO = 1.7
-# No point scores under this share of the density that its neighbours suggest.
-_FLOOR = 0.1
+# The least height that is scored, in mass per node, so that a lone point costs a finite amount.
+_FLOOR = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,6 @@ class Grids:
         The same without the two extreme points, which placed the maps and so cannot judge them.
     own : ndarray
         The mass of one observation.
-    floor : ndarray
-        The least height that is scored.
     log_slope : ndarray
         The mean logarithm of each map's slope, in nodes per unit of the data.
     step, span : ndarray
@@ -49,7 +47,6 @@ class Grids:
     binned: Floats
     scored: Floats
     own: Floats
-    floor: Floats
     log_slope: Floats
     step: Floats
     span: Floats
@@ -71,21 +68,16 @@ class Grids:
         log_slopes = np.array([transform.log_slope(x) for transform in transforms]) - np.log(step)
 
         binned = bin_linearly(positions, mass, nodes)
-
-        def local_mean(values: Floats) -> Floats:
-            return bin_linearly(positions, mass * values, nodes) / np.maximum(binned, 1e-12)
-
-        floor = _FLOOR * np.exp(local_mean(_log_neighbour_density(x, mass) - log_slopes))
         own = np.full_like(binned, 1 / count)
         if sample.weights is not None:
-            own *= local_mean(sample.mass[ranks] / sample.multiplicity[ranks] * sample.size)
+            relative = sample.mass[ranks] / sample.multiplicity[ranks] * sample.size
+            own *= bin_linearly(positions, mass * relative, nodes) / np.maximum(binned, 1e-12)
         scored = binned.copy()
         scored[:, ::cells] -= mass[:: len(x) - 1]
         return cls(
             binned.astype(np.float32),
             scored.astype(np.float32),
             own.astype(np.float32),
-            np.clip(floor, 1e-30, 1).astype(np.float32),
             log_slopes[:, 1:-1] @ mass[1:-1],
             step[:, 0],
             gaps.sum(axis=1),
@@ -119,7 +111,7 @@ class Grids:
             others = np.maximum(total[data] - own, 0)
             left_out = log_quadratic(others, first[data], second[data], widths, self.count, closed)
             left_out /= mass
-        logs = np.log(np.maximum(left_out, self.floor[rows]))
+        logs = np.log(np.maximum(left_out, _FLOOR))
         return np.asarray(self.count * (np.vecdot(logs, self.scored[rows]) + self.log_slope[rows]))
 
 
@@ -166,11 +158,3 @@ def _longest_gap(gaps: Floats) -> Floats:
     rest = np.partition(gaps, -few, axis=1)[:, :-few].sum(axis=1, keepdims=True)
     long = np.count_nonzero(gaps > rest / 3, axis=1, keepdims=True)
     return np.asarray(rest / np.maximum(long, 3))
-
-
-def _log_neighbour_density(x: Floats, mass: Floats) -> Floats:
-    """A rough density at each point, from the five points on each side."""
-    index, below = np.arange(len(x)), np.cumsum(mass) - mass / 2
-    first, last = np.maximum(index - 5, 0), np.minimum(index + 5, len(x) - 1)
-    held, length = below[last] - below[first], x[last] - x[first]
-    return np.asarray(np.log(np.maximum(held, 1e-300)) - np.log(np.maximum(length, 1e-300)))
