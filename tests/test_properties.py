@@ -129,7 +129,7 @@ def extreme_case(seed):
 
 
 @pytest.mark.filterwarnings("ignore::pyl1kde.FitWarning")
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", [*range(200), 242, 361, 367, 540, 1016, 1309, 1457])
 def test_extreme_input_gets_a_sound_fit(seed):
     x, model = extreme_case(seed)
     res = L1KDE(x, **model).fit()

@@ -25,9 +25,9 @@ def piles(tally: Tally) -> Mask:
     if tally.rows.max() < LEAST_ATOM_ROWS or len(tally.rows) < 2:
         return np.zeros(len(tally.rows), bool)
     found = _above_all_others(tally.rows)
-    while (more := _isolated(tally.values, np.where(found, 0, tally.rows))).any() and not (
-        found | more
-    ).all():
+    while (more := _isolated(tally.values, np.where(found, 0, tally.rows))).any():
+        if (found | more).all():
+            break
         found |= more
     return found & tally.exact
 

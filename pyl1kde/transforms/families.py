@@ -149,7 +149,7 @@ class Asinh(_Family):
 
     def log_slope(self, x: Floats) -> Floats:
         offset = x - self.center
-        slope = 1 / np.sqrt(offset * offset + self.scale**2)
+        slope = 1 / np.hypot(offset, self.scale)
         if self.power != 0:
             slope *= np.cosh(self.power * np.arcsinh(offset / self.scale))
         return np.asarray(np.log(slope))

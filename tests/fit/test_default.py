@@ -118,6 +118,11 @@ class TestOutliersAndWeights:
         for bulk in default_rng(0).normal(size=(10, 17)):
             assert np.diff(fit(np.r_[bulk, -1e40, 1e40]).cdf([-4, 4])) > 0.8
 
+    def test_a_pole_with_detail_too_fine_to_square(self):
+        r = default_rng(0)
+        res = fit(r.choice([-1, 1], 10_000) * np.exp(-2 / r.uniform(0.003, 1, 10_000)))
+        assert res.sf(np.exp(-4)) == pytest.approx(0.25, abs=0.02)
+
     def test_likelihood_weights(self):
         x = default_rng(0).normal(size=10_000)
         assert fit(x, weights=np.exp(-50 * (x - 1) ** 2)).ppf(0.5) == pytest.approx(0.99, abs=0.02)

@@ -108,7 +108,7 @@ class _Contest:
                 continue
             rows = np.flatnonzero([closed in tried for tried in closings])
             net = grids.log_scores(rows, closed, degree) - prices[:, rows]
-            net[(widths < least[degree])[:, rows] | np.isnan(net)] = -np.inf
+            net[(widths < least[degree])[:, rows] | ~np.isfinite(net)] = -np.inf
             scores = net.max(axis=0) - _DEGREE_PRICE * degree
             scores -= dearer * _EDGE_PRICE * (sum(closed) - sum(reached))
             # The price of narrowing guards the choice of map. In full it would hide true modes.
