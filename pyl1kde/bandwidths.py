@@ -25,7 +25,9 @@ from pyl1kde.transforms import Identity
 
 Rule = TypeVar("Rule", bound=Callable[..., float])
 
-_SHARED_HELP = """Parameters
+_SHARED_HELP = """
+
+Parameters
 ----------
 x : array_like
     One column of finite values.
@@ -37,17 +39,33 @@ Returns
 float
     The kernel's standard deviation.
 
-Examples"""
+Warns
+-----
+BandwidthWarning
+    If the data are tied at values several bandwidths apart, or if a search stops at an end of
+    its range. `bw_hns` and `bw_hscv` also warn if outliers dominate the standard deviation.
+
+Examples
+--------
+>>> import numpy as np
+>>> round({name}(np.log(np.arange(1, 201))), 3)
+{example}
+"""
 
 
 class BandwidthWarning(UserWarning):
     """A rule gave a bandwidth, but there is reason to doubt it."""
 
 
-def _classical(rule: Rule) -> Rule:
-    """Complete a rule's help with the sections that all the classical rules share."""
-    rule.__doc__ = cleandoc(rule.__doc__ or "").replace("Examples", _SHARED_HELP)
-    return rule
+def _classical(example: float) -> Callable[[Rule], Rule]:
+    """Complete a rule's help with the sections that all share, and its answer in their example."""
+
+    def document(rule: Rule) -> Rule:
+        shared = _SHARED_HELP.format(name=rule.__name__, example=example)
+        rule.__doc__ = cleandoc(rule.__doc__ or "") + shared
+        return rule
+
+    return document
 
 
 def _apply(name: str, x: ArrayLike, weights: ArrayLike | None, kernel: str = "gaussian") -> float:
@@ -102,98 +120,53 @@ def bw_yatracos(
     return plan.bandwidth
 
 
-@_classical
+@_classical(example=0.253)
 def bw_nrd0(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Silverman's rule of thumb, as R's ``bw.nrd0``.
 
     It is 0.9 min(s, IQR / 1.34) n^(-1/5), with s alone if the interquartile range is zero.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_nrd0(np.log(np.arange(1, 201))), 3)
-    0.253
     """
     return _apply("nrd0", x, weights)
 
 
-@_classical
+@_classical(example=0.298)
 def bw_nrd(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Scott's rule of thumb, as R's ``bw.nrd``.
 
     It is 1.06 min(s, IQR / 1.34) n^(-1/5).
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_nrd(np.log(np.arange(1, 201))), 3)
-    0.298
     """
     return _apply("nrd", x, weights)
 
 
-@_classical
+@_classical(example=0.35)
 def bw_hns(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """The normal scale rule, as ``ks::hns``.
 
     It is s (4 / (3 n))^(1/5), the best bandwidth in L2 for a normal density.
-
-    Warns
-    -----
-    BandwidthWarning
-        If outliers dominate the standard deviation.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_hns(np.log(np.arange(1, 201))), 3)
-    0.35
     """
     return _apply("hns", x, weights)
 
 
-@_classical
+@_classical(example=0.131)
 def bw_ucv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Unbiased (least squares) cross-validation, as R's ``bw.ucv``.
 
     The search covers 0.1 to 1 times 1.144 s n^(-1/5). If it stops at an end and outliers dominate
     s, it is repeated with IQR / 1.349 for s.
-
-    Warns
-    -----
-    BandwidthWarning
-        If the minimum is at an end of the range.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_ucv(np.log(np.arange(1, 201))), 3)
-    0.131
     """
     return _apply("ucv", x, weights)
 
 
-@_classical
+@_classical(example=0.195)
 def bw_bcv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Biased cross-validation, as R's ``bw.bcv``.
 
     The search is that of `bw_ucv`.
-
-    Warns
-    -----
-    BandwidthWarning
-        If the minimum is at an end of the range.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_bcv(np.log(np.arange(1, 201))), 3)
-    0.195
     """
     return _apply("bcv", x, weights)
 
 
-@_classical
+@_classical(example=0.146)
 def bw_sj(
     x: ArrayLike, *, method: Literal["ste", "dpi"] = "ste", weights: ArrayLike | None = None
 ) -> float:
@@ -201,65 +174,36 @@ def bw_sj(
 
     It estimates the best bandwidth in L2 from the integral of the squared second derivative.
     `method` "ste" solves the equation that ties the pilot to the bandwidth; "dpi" does not.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_sj(np.log(np.arange(1, 201))), 3)
-    0.146
     """
     if method not in ("ste", "dpi"):
         raise ValueError(f'method must be "ste" or "dpi"; got {method!r}')
     return _apply(f"SJ-{method}", x, weights)
 
 
-@_classical
+@_classical(example=0.172)
 def bw_hpi(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Wand and Jones's two-stage plug-in, as ``ks::hpi`` and ``KernSmooth::dpik``.
 
     It differs from ``bw_sj(x, method="dpi")`` only in constants and a factor n / (n - 1).
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_hpi(np.log(np.arange(1, 201))), 3)
-    0.172
     """
     return _apply("hpi", x, weights)
 
 
-@_classical
+@_classical(example=0.181)
 def bw_hscv(x: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Smoothed cross-validation, as ``ks::hscv``.
 
     The search covers 0.1 to 2 times `bw_hns`.
-
-    Warns
-    -----
-    BandwidthWarning
-        If the minimum is at an end of the range, or outliers dominate the standard deviation.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_hscv(np.log(np.arange(1, 201))), 3)
-    0.181
     """
     return _apply("hscv", x, weights)
 
 
-@_classical
+@_classical(example=0.153)
 def bw_l1(x: ArrayLike, *, kernel: str = "gaussian", weights: ArrayLike | None = None) -> float:
     """A plug-in for the least L1 error, after Hall and Wand (1988).
 
     It minimises the asymptotic L1 error, with f and f'' taken from a Gaussian pilot estimate.
     The pilot's width is that of Sheather and Jones's equation, over sqrt(2). Unlike the other
     classical rules, it depends on the `kernel`.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> round(bw_l1(np.log(np.arange(1, 201))), 3)
-    0.153
     """
     return _apply("l1", x, weights, kernel)
