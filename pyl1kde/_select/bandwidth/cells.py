@@ -19,8 +19,6 @@ _MIN_CELLS = 2**16
 _RUN = 32
 # Double precision resolves the narrowest kernel over a line this many bandwidths long.
 _MAX_LENGTH = 1e13
-# Each batch may read the whole sample, so their number is capped to keep the work linear.
-_BATCH, _MAX_BATCHES = 2**15, 64
 
 
 def line_distances(train: Sample, holdout: Sample, bandwidths: Floats, kernel: Kernel) -> Floats:
@@ -31,20 +29,15 @@ def line_distances(train: Sample, holdout: Sample, bandwidths: Floats, kernel: K
     criterion.check_work(len(bandwidths), len(nodes))
 
     def cells() -> Iterator[criterion.Batch]:
-        for batch in _batches(len(nodes)):
+        for batch in criterion.batches(len(nodes)):
             table = heights(train, kernel, bandwidths, nodes[batch])
             yield table, np.maximum(table, 0) * widths[batch]
 
     held_out = (
         (heights(train, kernel, bandwidths, holdout.values[batch]), holdout.mass[batch])
-        for batch in _batches(len(holdout))
+        for batch in criterion.batches(len(holdout))
     )
     return criterion.distances(len(bandwidths), cells(), held_out)
-
-
-def _batches(length: int) -> Iterator[slice]:
-    size = max(_BATCH, ceil(length / _MAX_BATCHES))
-    return (slice(start, start + size) for start in range(0, length, size))
 
 
 def _standardise(

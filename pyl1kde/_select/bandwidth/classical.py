@@ -142,24 +142,21 @@ RULES: dict[str, Callable[[Sample], Selection]] = {
 
 
 def select(name: str, sample: Sample, kernel: Kernel) -> Selection:
-    """Apply the rule called `name`, in upper or lower case.
+    """Apply the rule that `RULES` lists as `name`.
 
     Only "l1" depends on the kernel. As in R's ``density``, the others give every kernel the
     standard deviation that they give the Gaussian.
 
     Examples
     --------
-    >>> round(select("sj", Sample(np.array([1.0, 2, 4, 8, 16])), GAUSSIAN).bandwidth, 4)
+    >>> round(select("SJ", Sample(np.array([1.0, 2, 4, 8, 16])), GAUSSIAN).bandwidth, 4)
     2.36
     """
-    for key, rule in RULES.items():
-        if isinstance(name, str) and name.lower() == key.lower():
-            selection = l1(sample, kernel) if rule is l1 else rule(sample)
-            if (gap := gap_between_ties(sample)) > 3 * selection.bandwidth:
-                note = f"The data are tied at values about {gap:.3g} apart, so this draws a comb."
-                return replace(selection, notes=(*selection.notes, note))
-            return selection
-    raise ValueError(f"bw must name one of the rules {', '.join(RULES)}; got {name!r}")
+    selection = l1(sample, kernel) if name == "l1" else RULES[name](sample)
+    if (gap := gap_between_ties(sample)) > 3 * selection.bandwidth:
+        note = f"The data are tied at values about {gap:.3g} apart, so this draws a comb."
+        return replace(selection, notes=(*selection.notes, note))
+    return selection
 
 
 class _SheatherJones:

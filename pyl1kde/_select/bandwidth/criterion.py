@@ -4,7 +4,8 @@ A Yatracos set {f_i > f_j} is known here only by which points fall in it, so how
 into cells is the caller's business.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from math import ceil
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +20,8 @@ MAX_CANDIDATES = 256
 _MAX_WORK = 1e13
 # Points to a matrix product: few enough for the cache, and for sums in single precision.
 _BLOCK = 4096
+# Each batch may read the whole sample, so their number is capped to keep the work linear.
+_BATCH, _MAX_BATCHES = 2**15, 64
 
 
 def check_work(candidates: int, cells: int = 0) -> None:
@@ -29,6 +32,12 @@ def check_work(candidates: int, cells: int = 0) -> None:
             f"bandwidths must number at most {most} here, as the work grows with their cube; "
             f"got {candidates}. Compare fewer"
         )
+
+
+def batches(length: int) -> Iterator[slice]:
+    """Cut cells or points into runs, so that their heights need not all be in memory at once."""
+    size = max(_BATCH, ceil(length / _MAX_BATCHES))
+    return (slice(start, start + size) for start in range(0, length, size))
 
 
 def distances(candidates: int, cells: Iterable[Batch], held_out: Iterable[Batch]) -> Floats:
@@ -62,10 +71,10 @@ def distances(candidates: int, cells: Iterable[Batch], held_out: Iterable[Batch]
     return np.asarray(np.minimum(np.abs(gaps, out=gaps).max(axis=(0, 1)), 1))
 
 
-def _measure_sets(batches: Iterable[Batch], candidates: int, measures: int) -> Floats:
+def _measure_sets(parts: Iterable[Batch], candidates: int, measures: int) -> Floats:
     """The probability of {f_i > f_j} under measure k, at [i, j, k]."""
     table, total = np.zeros((candidates, candidates, measures)), np.zeros(measures)
-    for heights, masses in batches:
+    for heights, masses in parts:
         total += masses.sum(axis=1)
         for start in range(0, heights.shape[1], _BLOCK):
             block = slice(start, start + _BLOCK)

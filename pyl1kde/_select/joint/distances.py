@@ -24,7 +24,6 @@ _QUARTERS = np.mgrid[-1:2:2, -1:2:2].reshape(2, 4, 1) / 4
 _REPLICATES, _NODES = 8, 2**13
 # Kernels summed, over all candidates and points: a few minutes of one core.
 _MAX_WORK = 5e10
-_BATCH = 2**15
 
 
 @np.errstate(all="ignore")
@@ -39,7 +38,7 @@ def matrix_distances(
     _check_sums(estimates, len(holdout) + _REPLICATES * _NODES)
     held_out = [
         (log_heights(estimates, holdout.points[:, batch]), holdout.mass[batch])
-        for batch in _batches(len(holdout))
+        for batch in criterion.batches(len(holdout))
     ]
 
     reach = Cutoff.MASS if is_gaussian(kernel) else kernel.half_width * np.sqrt(2)
@@ -63,16 +62,12 @@ def _check_sums(estimates: Sequence[Folded], points: int) -> None:
         )
 
 
-def _batches(length: int) -> Iterator[slice]:
-    return (slice(start, start + _BATCH) for start in range(0, length, _BATCH))
-
-
 def _on_cells(
     estimates: Sequence[Folded], nodes: Floats, areas: Floats
 ) -> Iterator[criterion.Batch]:
     # The criterion sums in single precision, so the masses must be free of the data's units.
     unit = np.mean([estimate.free.frame.log_volume for estimate in estimates])
-    for batch in _batches(len(areas)):
+    for batch in criterion.batches(len(areas)):
         logs = log_heights(estimates, nodes[:, batch])
         yield logs, np.exp(logs + unit) * areas[batch]
 

@@ -21,12 +21,9 @@ def select(
     train, holdout = cloud.subset(~held), cloud.subset(held)
 
     medians = np.array([median_distance(column) for column in np.sort(train.points)])
-    scales = np.array(
-        [
-            median or median_distance(np.unique(column))
-            for median, column in zip(medians, cloud.points, strict=True)
-        ]
-    )
+    scales = medians.copy()
+    for axis in np.flatnonzero(medians == 0):
+        scales[axis] = median_distance(np.unique(cloud.points[axis]))
     candidates = grid[:, None, None] ** 2 * np.diag(scales**2)
     distances, errors = matrix_distances(train, holdout, candidates, kernel)
     best, weighted = rule.winner(distances), bool(np.ptp(cloud.mass))
