@@ -79,8 +79,7 @@ def _regrouped(sample: Sample, dropped: int) -> Sketch:
     starts = np.unique(np.concatenate(bounds))
     ends = np.append(starts[1:], len(values))
     binned = values[starts] < values[ends - 1]
-    if sample.counts is None or sample.binned is None:
-        return Sketch(sample.merged(starts).values, ends - starts, binned, dropped)
-    binned |= np.logical_or.reduceat(sample.binned, starts)
-    counts = np.add.reduceat(sample.counts, starts)
+    if sample.binned is not None:
+        binned |= np.logical_or.reduceat(sample.binned, starts)
+    counts = ends - starts if sample.counts is None else np.add.reduceat(sample.counts, starts)
     return Sketch(sample.merged(starts).values, counts, binned, dropped)

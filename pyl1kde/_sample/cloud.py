@@ -126,37 +126,34 @@ def pick(mass: Floats, levels: Floats) -> Ints:
     return np.cumsum(mass)[:-1].searchsorted(levels, "right")
 
 
-def _number_cells(corners: Floats) -> tuple[Ints, int]:
-    """Number the distinct columns of whole numbers. Return each one's number, and their count."""
+def distinct_cells(corners: Floats) -> tuple[Ints, Floats]:
+    """Each column's place among the distinct columns of whole numbers, and those columns."""
+    cell, members = _group(corners)
+    return cell, corners.take(members, axis=1)
+
+
+def _group(corners: Floats) -> tuple[Ints, Ints]:
+    """Number the distinct columns of whole numbers, and give the index of one member of each."""
     low = corners.min(axis=1, keepdims=True)
     sides = corners.max(axis=1) - low[:, 0] + 1
     log_cells = np.log2(sides).sum()
     if log_cells > 52:
         # Far outliers leave too many cells to give each a code.
-        codes = np.zeros(corners.shape[1], np.intp)
+        cell: Ints = np.zeros(corners.shape[1], np.intp)
         for row in corners:
-            ranks = np.unique(row, return_inverse=True)[1]
-            codes = np.unique(codes * len(row) + ranks, return_inverse=True)[1]
-        return codes, int(codes.max()) + 1
-    codes = (np.cumprod(np.append(1, sides[:-1])) @ (corners - low)).astype(np.intp)
-    if 2**log_cells > 16 * len(codes):
-        distinct, numbers = np.unique(codes, return_inverse=True)
-        return numbers, len(distinct)
-    running = np.cumsum(np.bincount(codes) > 0)
-    return running[codes] - 1, int(running[-1])
+            cell = _ranks(cell * len(row) + _ranks(row))
+    else:
+        codes = (np.cumprod(np.append(1, sides[:-1])) @ (corners - low)).astype(np.intp)
+        # Counting is quicker than sorting, unless nearly all of the cells are empty.
+        is_sparse = 2**log_cells > 16 * len(codes)
+        cell = _ranks(codes) if is_sparse else np.cumsum(np.bincount(codes) > 0)[codes] - 1
+    members = np.empty(cell.max() + 1, np.intp)
+    members[cell] = np.arange(len(cell))
+    return cell, members
 
 
-def _members(cell: Ints, count: int) -> Ints:
-    """The index of one member of each cell."""
-    member = np.empty(count, np.intp)
-    member[cell] = np.arange(len(cell))
-    return member
-
-
-def distinct_cells(corners: Floats) -> tuple[Ints, Floats]:
-    """Each column's place among the distinct columns of whole numbers, and those columns."""
-    cell, count = _number_cells(corners)
-    return cell, corners.take(_members(cell, count), axis=1)
+def _ranks(values: Floats | Ints) -> Ints:
+    return np.unique(values, return_inverse=True)[1]
 
 
 def totals(cell: Ints, values: Floats, count: int) -> Floats:
@@ -166,8 +163,8 @@ def totals(cell: Ints, values: Floats, count: int) -> Floats:
 
 def merge(cloud: Cloud, step: float) -> tuple[Cloud, Floats]:
     """Replace the points in each cube of side `step` by their mean; also give their covariance."""
-    cell, count = _number_cells(np.rint(cloud.points / step))
-    anchors = cloud.points.take(_members(cell, count), axis=1)
+    cell, members = _group(np.rint(cloud.points / step))
+    anchors, count = cloud.points.take(members, axis=1), len(members)
     # Measuring from a member of the cell keeps the digits of far points.
     offsets = cloud.points - anchors.take(cell, axis=1)
     mass, squares = (totals(cell, each, count) for each in (cloud.mass, cloud.squares))

@@ -14,11 +14,6 @@ def spectral(function: Function, matrices: Floats) -> Floats:
     return np.asarray((vectors * function(values)[..., None, :]) @ vectors.mT)
 
 
-def correlation(matrix: Floats) -> Floats:
-    scales = np.sqrt(matrix.diagonal())
-    return np.asarray(matrix / scales / scales[:, None])
-
-
 @dataclass(frozen=True, eq=False)
 class Frame:
     """Coordinates about `origin` in which the covariance `matrix` is the identity."""
@@ -26,26 +21,27 @@ class Frame:
     origin: Floats
     matrix: Floats
 
-    def _power(self, power: float) -> Floats:
-        return spectral(lambda values: values**power, correlation(self.matrix))
-
     @cached_property
     def scales(self) -> Floats:
         return np.sqrt(self.matrix.diagonal())
 
     @cached_property
+    def _correlation(self) -> Floats:
+        return self.matrix / self.scales / self.scales[:, None]
+
+    @cached_property
     def root(self) -> Floats:
         """The square root that follows the columns when they are rescaled or reordered."""
-        return self.scales[:, None] * self._power(0.5)
+        return self.scales[:, None] * spectral(np.sqrt, self._correlation)
 
     @cached_property
     def inverse_root(self) -> Floats:
-        return self._power(-0.5) / self.scales
+        return spectral(lambda values: values**-0.5, self._correlation) / self.scales
 
     @cached_property
     def log_volume(self) -> float:
         """The logarithm of the volume that a unit cube of the frame takes up outside it."""
-        return float(np.log(self.scales).sum() + np.linalg.slogdet(correlation(self.matrix))[1] / 2)
+        return float(np.log(self.scales).sum() + np.linalg.slogdet(self._correlation)[1] / 2)
 
     def enter(self, points: Floats) -> Floats:
         return self.inverse_root @ (points - self.origin[:, None])

@@ -70,12 +70,8 @@ class Mixture:
     def extent(self) -> Floats:
         """The least and the greatest value of each variable at which there is mass to speak of."""
         means, scales = self.margins()
-        return np.array(
-            [
-                (means - Cutoff.JOINT * scales).min(axis=1),
-                (means + Cutoff.JOINT * scales).max(axis=1),
-            ]
-        )
+        reach = Cutoff.JOINT * scales
+        return np.array([(means - reach).min(axis=1), (means + reach).max(axis=1)])
 
     def margins(self) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each variable, in rows, under each component."""
