@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyl1kde._input.arrays import as_floats
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import Interval
 from pyl1kde.theory.density import read_density
 from pyl1kde.theory.difficulty import Difficulty
 from pyl1kde.theory.mesh import Mesh
@@ -18,6 +18,7 @@ from pyl1kde.theory.survey import Survey, survey_mapped, survey_whole
 from pyl1kde.transforms import Asinh, BoxCox, RuppertWand, ShiftedPower, Transform
 from pyl1kde.transforms.families import FAMILIES
 
+_SEARCHABLE = BoxCox, ShiftedPower, RuppertWand, Asinh
 _NOISE = 1e-4  # The accuracy of Q: a smaller gain means nothing.
 
 
@@ -154,7 +155,7 @@ def _searches(family: Any, start: Any, mesh: Mesh) -> list[_Search]:
         if not isinstance(first := family(*values.tolist()), Transform):
             raise TypeError(f"family must return a Transform, such as Custom(...); got {first!r}")
         return [_Search(family, [values.tolist()])]
-    named = {name: _SEARCHES[kind] for name, kind in FAMILIES.items() if kind in _SEARCHES}
+    named = [name for name, kind in FAMILIES.items() if kind in _SEARCHABLE]
     if not isinstance(family, str) or family not in named:
         raise ValueError(
             f"family must be one of {', '.join(named)}, or a function of parameters that "
@@ -162,27 +163,31 @@ def _searches(family: Any, start: Any, mesh: Mesh) -> list[_Search]:
         )
     if start is not None:
         raise ValueError(f"start is for a family given as a function; got it with {family!r}")
-    return named[family](mesh)
+    return _searches_in(FAMILIES[family], mesh)
 
 
-def _quartiles(mesh: Mesh) -> Floats:
+def _searches_in(kind: type[Transform], mesh: Mesh) -> list[_Search]:
+    """The parameters have no units, so a search takes the same path at any location and scale."""
     mass = np.cumsum(np.append(0, mesh.areas(mesh.height)))
-    return np.asarray(np.interp(mass[-1] * np.array([0.25, 0.5, 0.75]), mass, mesh.x))
+    spread = float(np.ptp(np.interp(mass[-1] * np.array([0.25, 0.75]), mass, mesh.x)))
+    mode = mesh.x[mesh.height.argmax()]
 
+    def asinh(log_scale: float, shift: float) -> Transform:
+        return Asinh(mode + shift * spread, spread * np.exp(log_scale))
 
-# The parameters below have no units, so a search takes the same path at any location and scale.
+    def ruppert_wand(log_alpha: float, log_sigma: float, shift: float) -> Transform:
+        sigma = spread * np.exp(log_sigma)
+        return RuppertWand(np.exp(min(log_alpha, 0)), sigma, mode + shift * sigma)
 
-
-def _box_cox(mesh: Mesh) -> list[_Search]:
-    return [_Search(BoxCox, [[power] for power in (-1, -0.5, 0, 0.25, 0.5, 1, 2)])]
-
-
-def _shifted_power(mesh: Mesh) -> list[_Search]:
-    spread = float(np.ptp(_quartiles(mesh)))
-
-    def member(end: float, scale: float, gap: float, power: float) -> Transform:
+    def shifted(end: float, scale: float, gap: float, power: float) -> Transform:
         return ShiftedPower(end - scale * max(gap, 0), power, scale)
 
+    if kind is BoxCox:
+        return [_Search(BoxCox, [[power] for power in (-1, -0.5, 0, 0.25, 0.5, 1, 2)])]
+    if kind is Asinh:
+        return [_Search(asinh, list(product((-4, -2, -1, 1), (-1, 0, 1))))]
+    if kind is RuppertWand:
+        return [_Search(ruppert_wand, list(product((-0.7, -1.5, -3), (-5, -3.5, -2, -0.5), [0])))]
     lower, upper = mesh.density.support
     if not (isfinite(lower) or isfinite(upper)):
         raise ValueError(
@@ -191,31 +196,4 @@ def _shifted_power(mesh: Mesh) -> list[_Search]:
         )
     starts = list(product((0, 0.5), (-1, 0, 0.25, 1)))
     ends = [(lower, spread), (upper, -spread)]
-    return [_Search(partial(member, end, scale), starts) for end, scale in ends if isfinite(end)]
-
-
-def _ruppert_wand(mesh: Mesh) -> list[_Search]:
-    mode, spread = mesh.x[mesh.height.argmax()], np.ptp(_quartiles(mesh))
-
-    def member(log_alpha: float, log_sigma: float, shift: float) -> Transform:
-        sigma = spread * np.exp(log_sigma)
-        return RuppertWand(np.exp(min(log_alpha, 0)), sigma, mode + shift * sigma)
-
-    return [_Search(member, list(product((-0.7, -1.5, -3), (-5, -3.5, -2, -0.5), [0])))]
-
-
-def _asinh(mesh: Mesh) -> list[_Search]:
-    mode, spread = mesh.x[mesh.height.argmax()], np.ptp(_quartiles(mesh))
-
-    def member(log_scale: float, shift: float) -> Transform:
-        return Asinh(mode + shift * spread, spread * np.exp(log_scale))
-
-    return [_Search(member, list(product((-4, -2, -1, 1), (-1, 0, 1))))]
-
-
-_SEARCHES = {
-    BoxCox: _box_cox,
-    ShiftedPower: _shifted_power,
-    RuppertWand: _ruppert_wand,
-    Asinh: _asinh,
-}
+    return [_Search(partial(shifted, end, scale), starts) for end, scale in ends if isfinite(end)]

@@ -39,8 +39,9 @@ def remainder(areas: Floats) -> float:
     return limit(sums) - float(sums[-1])
 
 
-def ladder(density: Density, side: int, x: float, onward: int = 0) -> Mesh:
-    """Four points that lead to an end (`side` 0 or -1) and stop `onward` rungs past `x`."""
+def ladder(mesh: Mesh, side: int, onward: int = 0) -> Mesh:
+    """Four points that lead to an end (`side` 0 or -1) and stop `onward` rungs past the mesh."""
+    density, x = mesh.density, mesh.x[side]
     end = density.support[side]
     if isfinite(end):
         distance = max(abs(x - end) / 2**onward, float(resolution(end)))
@@ -52,10 +53,9 @@ def ladder(density: Density, side: int, x: float, onward: int = 0) -> Mesh:
 
 def follow(mesh: Mesh, side: int, settled: Callable[[Mesh, Mesh], bool]) -> Mesh:
     """Extend `mesh` towards an end until `settled(mesh, ladder)`, or floating point gives out."""
-    density, outward = mesh.density, 1 if side else -1
-    last = ladder(density, side, mesh.x[side])
+    last, outward = ladder(mesh, side), 1 if side else -1
     while not settled(mesh, last):
-        step = ladder(density, side, mesh.x[side], onward=3)
+        step = ladder(mesh, side, onward=3)
         new = outward * (step.x - mesh.x[side]) > resolution(step.x) / 2
         # A height of exactly 0 this far out comes from overflow, and is not the end of the tail.
         faint = last.height.all() and last.areas(last.height).sum() < 1e-7
@@ -81,7 +81,7 @@ def has_faded(mesh: Mesh, last: Mesh) -> bool:
 
 def judge_end(mesh: Mesh, side: int) -> tuple[str | None, float, float]:
     """Why an end makes Q infinite, if it does, and the integrals of sqrt(f) and f left there."""
-    last = ladder(mesh.density, side, mesh.x[side])
+    last = ladder(mesh, side)
     high, bent, wide = _open_questions(mesh, last)
     root = remainder(last.areas(np.sqrt(last.height))) if wide else 0.0
     masses = last.areas(last.height)

@@ -30,7 +30,7 @@ def _g(mesh: Mesh) -> float:
             mesh = mesh.split(cells)
         for side in (0, -1):
             if heavy[side]:
-                step = ladder(mesh.density, side, mesh.x[side], onward=1)
+                step = ladder(mesh, side, onward=1)
                 mesh = mesh.joined(step.x[-1:], step.height[-1:])
     if parts.max() > 0.25 * parts.sum():  # A corner, even if floating point stopped the growth.
         return inf
@@ -51,7 +51,7 @@ def _variance(mesh: Mesh) -> float:
     beyond = 0.0
     for side in (0, -1):
         mesh = follow(mesh, side, _moment_has_faded)
-        last = ladder(mesh.density, side, mesh.x[side])
+        last = ladder(mesh, side)
         if not _moment_has_faded(mesh, last):
             beyond += remainder(_moments(mesh, last))
     if beyond == inf:
@@ -78,6 +78,5 @@ def _moments(mesh: Mesh, last: Mesh) -> Floats:
 
 
 def _moment_has_faded(mesh: Mesh, last: Mesh) -> bool:
-    return bool(
-        _moments(mesh, last).sum() <= 1e-6 * mesh.height * _centred(mesh) ** 2 @ mesh.weight
-    )
+    variance = (mesh.height * _centred(mesh) ** 2) @ mesh.weight
+    return bool(_moments(mesh, last).sum() <= 1e-6 * variance)
