@@ -222,9 +222,8 @@ class JointL1KDE(L1KDE):
                [0.  , 4.  ]])
         """
         options = read_joint_options(self._data, bw, kernel, transform, degree, adjust)
-        return JointResults(
-            JointFit.of(self._data, *options, read_rng(rng)), cast(Model[Any], self)
-        )
+        record = JointFit.of(self._data, *options, read_rng(rng))
+        return JointResults(record, cast(Model[Any], self))
 
 
 class GroupedL1KDE:

@@ -21,11 +21,12 @@ def new_axes(ax: Axes | None) -> Axes:
 
 
 @contextmanager
-def outside_autoscaling(ax: Axes) -> Iterator[None]:
+def outside_autoscaling(*axes: Axes) -> Iterator[None]:
     """What is drawn here does not move the limits, however far its tails run."""
-    before = ax.dataLim.frozen()
+    before = {ax: ax.dataLim.frozen() for ax in axes}
     yield
-    ax.dataLim = before
+    for ax, limits in before.items():
+        ax.dataLim = limits
 
 
 def make_room(ax: Axes, side: Literal["x", "y"], values: Sequence[float]) -> None:

@@ -23,10 +23,8 @@ def write(fit: AnyFit, fname: str | os.PathLike[str], keep: Keep) -> None:
     """Write any kind of fit. If that fails, an earlier file of the name is left as it was."""
     from tempfile import TemporaryDirectory
 
-    text, path = (
-        json.dumps(_as_json(to_plain(fit, keep)), default=_refuse_code),
-        Path(fname).resolve(),
-    )
+    text = json.dumps(_as_json(to_plain(fit, keep)), default=_refuse_code)
+    path = Path(fname).resolve()
     if path.exists() and not path.is_file():
         raise ValueError(f"fname must name a regular file; got {str(fname)!r}")
     # A rename within one folder is atomic.

@@ -115,15 +115,12 @@ def _density(fit: Any) -> Plain:
 
 
 def _groups(fits: Any) -> Plain:
-    def key(group: Any) -> list[Any]:
-        return list(group) if isinstance(group, tuple) else [group]
-
     return {
         "name": fits.endog_names,
         "by": fits.group_names,
         "dropped": fits.n_dropped,
-        "groups": [{"key": key(group), **_density(fit)} for group, fit in fits._fits.items()],
-        "failures": [{"key": key(group), "reason": why} for group, why in fits.failures.items()],
+        "groups": [{"key": group, **_density(fit)} for group, fit in fits._fits.items()],
+        "failures": [{"key": group, "reason": why} for group, why in fits.failures.items()],
     }
 
 

@@ -56,6 +56,7 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
     """The fit that `to_plain` describes, in this release or an earlier one."""
 
     def group(entry: Plain) -> Hashable:
+        # A key of one part comes bare from R, and any key comes bare from an old pickle.
         key = entry["key"] if isinstance(entry["key"], list) else [entry["key"]]
         return tuple(key) if len(key) > 1 else key[0]
 
@@ -84,13 +85,9 @@ def _write_data(data: Data, keep: Keep) -> Plain:
     if isinstance(data.kept, Sample):
         names = "values", "counts", "binned"
         plain["sketch"] = {name: read_array(getattr(data.kept, name)) for name in names}
-    return plain | {
-        "values": data.rows.ravel(),
-        "weights": np.empty(0) if data.weights is None else data.weights,
-        "labels": []
-        if data.labels is None or not keep.labels
-        else _write_labels(data.labels, keep),
-    }
+    weights = np.empty(0) if data.weights is None else data.weights
+    labels = _write_labels(data.labels, keep) if keep.labels and data.labels is not None else []
+    return plain | {"values": data.rows.ravel(), "weights": weights, "labels": labels}
 
 
 def _write_labels(labels: Iterable[Any], keep: Keep) -> Iterable[Any]:

@@ -48,9 +48,8 @@ def export() -> list[str]:
     RUnavailableError
         If R cannot be started through rpy2.
     """
-    r = session.start()
-    attach = r.baseenv["eval"](r.parse(_ATTACH), r.baseenv)
-    return list(attach(r.StrSexpVector([str(_sources())]), _transport()))
+    folder = session.start().StrSexpVector([str(_sources())])
+    return list(session.function(_ATTACH)(folder, _transport()))
 
 
 def _sources() -> Path:

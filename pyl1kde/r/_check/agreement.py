@@ -93,10 +93,9 @@ class Agreement(Check):
     def warnings(self) -> tuple[str, ...]:
         """R's warnings and errors, and the calls left out, each after the rows it concerns."""
         labels = [*self.frame.index, *(f"{name} ({kernel})" for kernel, name in self.kernels.index)]
+        said = [*self.frame.r_messages, *self.kernels.r_messages]
         rows: dict[str, list[str]] = {}
-        for label, messages in zip(
-            labels, [*self.frame.r_messages, *self.kernels.r_messages], strict=True
-        ):
+        for label, messages in zip(labels, said, strict=True):
             for message in messages:
                 rows.setdefault(message, []).append(label)
         return tuple(f"{', '.join(names)}: R's {message}" for message, names in rows.items())
@@ -153,6 +152,8 @@ class Agreement(Check):
         self._plot_bandwidths(widths)
         self._plot_distances(distances)
         self._plot_curves(curves)
+        for ax in widths, distances, curves:
+            ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
         return fig
 
     def _plot_bandwidths(self, ax: Axes) -> None:
@@ -173,14 +174,12 @@ class Agreement(Check):
         ax.set_yticks(rows, frame.index)
         ax.set(xlabel="Bandwidth", ylim=(len(rows) - 0.5, -0.5))
         ax.grid(axis="y", alpha=0.3)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 
     def _plot_distances(self, ax: Axes) -> None:
         ax.barh(np.arange(len(self.frame)), self.frame.distance, height=0.6, color="C0")
         ax.axvline(self.noise, color="k", linestyle=":", label="Sampling noise")
         ax.set_xlabel("Held-out Yatracos distance")
         ax.tick_params(labelleft=False)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
 
     def _plot_curves(self, ax: Axes) -> None:
         # The points are densest around the bulk, so this keeps it in view despite outliers.
@@ -191,7 +190,6 @@ class Agreement(Check):
         ax.plot(curves.r_default, color="C1", linewidth=1, label="R, default")
         ax.set(xlabel=f"x (Gaussian kernel, bandwidth {self.bw:.4g})", ylabel="Density")
         ax.set_ylim(bottom=0)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 
 
 def _number(value: float, style: str) -> str:

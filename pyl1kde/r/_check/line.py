@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
-from pyl1kde._fit.fitting import fit
-from pyl1kde._fit.options import read_options
+from pyl1kde._fit.fitting import Options, fit
 from pyl1kde._input.queries import at_points
 from pyl1kde._sample.data import read_data, read_sample
 from pyl1kde._sample.reading import Recording, read
@@ -17,12 +16,14 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.classical import INFLATED, select
 from pyl1kde._select.bandwidth.scale import inflation
 from pyl1kde._select.bandwidth.selection import Selection
+from pyl1kde._select.selectors import Given
 from pyl1kde._typing import WHOLE_LINE, Floats
 from pyl1kde.bandwidths import bw_yatracos
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.r._check import session
 from pyl1kde.r._check.agreement import Agreement
 from pyl1kde.r._check.references import CURVES, SELECTORS, Reference
+from pyl1kde.transforms import Identity
 
 _RULES = (*SELECTORS, "l1", "yatracos")
 _SPLITS = 4
@@ -69,11 +70,9 @@ def _select(rule: str, x: Floats) -> Selection:
 
 def _selector_row(rule: str, x: Floats) -> dict[str, Any]:
     ours = _select(rule, x)
-    row = {"selector": rule, "ours": ours.bandwidth, "r_default": nan, "r_converged": nan}
-    row |= {"gap": nan, "tolerance": nan, "verdict": "not in R"}
-    row |= {"note": " ".join(ours.notes), "r_messages": ()}
+    row, note = {"selector": rule, "ours": ours.bandwidth}, " ".join(ours.notes)
     if rule not in SELECTORS:
-        return row
+        return row | {"verdict": "not in R", "note": note, "r_messages": ()}
     reference = SELECTORS[rule]
     replies = reference.run(x)
     default, converged = (_answer(reply) for reply in replies)
@@ -88,6 +87,7 @@ def _selector_row(rule: str, x: Floats) -> dict[str, Any]:
         "gap": gap,
         "tolerance": reference.tolerance,
         "verdict": verdict,
+        "note": note,
         "r_messages": tuple(_messages(reference, *replies)),
     }
 
@@ -98,9 +98,7 @@ def _kernel_rows(
     """For each kernel and reference, the row that compares the curves, and the curves."""
     data, rng = read_data(x), np.random.default_rng(0)
     for kernel, reference in CURVES:
-        options = read_options(
-            WHOLE_LINE, h, kernel, transform=None, degree=0, adjust=1, atoms=None
-        )
+        options = Options(Given(h), get_kernel(kernel), Identity(), degrees=(0,), atoms=None)
         ours = np.asarray(at_points(fit(data, options, rng)[1].pdf, points))
         replies = reference.run(x, points, h, kernel)
         default, converged = (_answer(reply) for reply in replies)
@@ -157,12 +155,8 @@ def _verdict(reference: Reference, reply: session.Reply | None, gap: float, span
 def _messages(
     reference: Reference, default: session.Reply, converged: session.Reply | None
 ) -> Iterator[str]:
-    first = default.conditions
-    second = (
-        [f"was skipped, being slow above n = {reference.limit:,.0f}"]
-        if converged is None
-        else converged.conditions
-    )
+    skipped = [f"was skipped, being slow above n = {reference.limit:,.0f}"]
+    first, second = default.conditions, skipped if converged is None else converged.conditions
     for text in first:
         yield f"call {text}" if text in second else f"default call {text}"
     yield from (f"converged call {text}" for text in second if text not in first)

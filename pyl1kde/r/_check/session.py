@@ -85,7 +85,7 @@ def versions() -> dict[str, str]:
     """The versions of R, ks and rpy2. Raises `RUnavailableError` unless all three work."""
     from importlib.metadata import version
 
-    r, ks = _function(_VERSIONS)()
+    r, ks = function(_VERSIONS)()
     if not ks:
         raise RUnavailableError(f"R {r} started, but could not load the package ks.\n{_INSTALL}")
     return {"R": r, "ks": ks, "rpy2": version("rpy2")}
@@ -105,11 +105,12 @@ def call(source: str, *arguments: ArrayLike | str) -> Reply:
         else r.FloatSexpVector(np.array(value, dtype=float, ndmin=1))
         for value in arguments
     ]
-    values, warnings, error = _function(_GUARD)(_function(source), *vectors)
+    values, warnings, error = function(_GUARD)(function(source), *vectors)
     return Reply(np.array(list(values), dtype=float), tuple(warnings), error[0])
 
 
 @cache
-def _function(source: str) -> Any:
+def function(source: str) -> Any:
+    """The R function that `source` defines, with only the base package in scope."""
     r = start()
     return r.baseenv["eval"](r.parse(source), r.baseenv)

@@ -29,6 +29,7 @@ def lay_out(
     heights = view.Heights.around(fits, np.nanmax(drawn, initial=0))
     log = "y" * heights.log if log is None else log
     is_density = any(map(view.has_curve, fits))
+    has_atoms = any(fit.distribution.atoms for fit in fits)
     return {
         "xlim": limits,
         "xlabel": view.axis_label(fits, name, limits),
@@ -37,9 +38,7 @@ def lay_out(
         "log": log,
         "layers": layers,
         "caption": view.band_caption(band) if band and is_density else None,
-        "atom_label": view.ATOM_LABEL
-        if is_density and any(fit.distribution.atoms for fit in fits)
-        else None,
+        "atom_label": view.ATOM_LABEL if is_density and has_atoms else None,
         "atom_ceiling": view.ATOM_CEILING,
     }
 
