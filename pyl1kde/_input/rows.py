@@ -144,7 +144,7 @@ def by_column(option: Any, names: Sequence[str], name: str, default: str | None)
         given = {position(key, names, f"a key of {name}"): item for key, item in option.items()}
         return [given.get(place, default) for place in range(len(names))]
     listed = list(option) if np.iterable(option) and not isinstance(option, str) else None
-    # No column's setting is a bare number, so a list that holds one is a shared pair of bounds.
+    # A list with a number in it, such as (0, None), is one pair of bounds for all the columns.
     if listed is None or any(isinstance(item, Real) for item in listed):
         return [option] * len(names)
     if len(listed) != len(names):

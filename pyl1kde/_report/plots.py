@@ -49,14 +49,14 @@ def _plot_fits(
     curve_ax = axes.twin(ax, "Density") if any_curve and not is_density else ax
     any_atoms = any(fit.distribution.atoms for fit in fits)
     atom_ax = axes.twin(ax, view.ATOM_LABEL) if any_atoms and is_density else ax
-    is_ours = not ax.has_data() and len(ax.get_shared_y_axes().get_siblings(ax)) == 1
+    is_unused = not ax.has_data() and len(ax.get_shared_y_axes().get_siblings(ax)) == 1
     limits = view.view(*fits, log=ax.get_xscale() == "log")
 
     lines, tallest = [], 0.0
     with axes.outside_autoscaling(ax, curve_ax, atom_ax):
         for fit in fits:
             x = view.curve_points(fit, limits)
-            # Where the curve goes on the second axis, an empty line gives it a colour and a legend.
+            # A curve on the second axis still needs a line on `ax`, for its colour and legend.
             on_ax = x if is_density else x[:0]
             (line,) = ax.plot(on_ax, fit.pdf(on_ax), **style)
             _DRAWN[line] = fit, is_density
@@ -67,7 +67,7 @@ def _plot_fits(
             lines.append(line)
 
     heights = view.Heights.around(fits, tallest)
-    if heights.log and is_ours and ax.get_autoscaley_on():
+    if heights.log and is_unused and ax.get_autoscaley_on():
         ax.set_yscale("log")
     axes.make_room(ax, "x", axes.extent(fits, ax.get_xscale()))
     _stand_on_zero(curve_ax if any_curve else atom_ax, [heights.floor, heights.top])

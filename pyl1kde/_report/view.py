@@ -111,7 +111,7 @@ class Heights:
 
     @classmethod
     def around(cls, fits: Sequence[Fit], tallest: float) -> "Heights":
-        """`tallest` is the top of what is drawn, which gets room up to 1.5 times the peak."""
+        """`tallest` is the top of any band. It can raise the limit to 1.5 times the peak."""
         heights = np.concatenate([_bulk_heights(fit) for fit in fits])
         if not len(heights):
             masses = np.concatenate([fit.distribution.masses for fit in fits])

@@ -122,7 +122,7 @@ class Data:
     @cached_property
     def _ranges(self) -> list[Interval]:
         if isinstance(self.kept, Sample):
-            # A point that stands for several rows counts as two values.
+            # Repeating tied points makes constant data fail as constant, and not as too few.
             values = self.kept.values.repeat(self.kept.multiplicity.clip(1, 2))
             return [checked_range(values, None, "endog")]
         columns = zip(self._columns, self._titles, strict=True)

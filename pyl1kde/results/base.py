@@ -89,7 +89,7 @@ class Results(Generic[Record]):
     """
 
     _fit: Record
-    # pyl1kde.files sets this.
+    # Loading makes a model, which results cannot import, so pyl1kde.files sets this.
     load: ClassVar[Callable[[str | PathLike[str]], "Results[Any]"]]
 
     def save(

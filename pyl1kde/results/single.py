@@ -34,7 +34,7 @@ MAX_PERMUTATIONS = 1_000_000
 
 
 class Comparison(NamedTuple):
-    """How far apart two fits are, and how often chance alone parts two samples as far."""
+    """The distance between two fits, and the p-value of the test that they share a source."""
 
     distance: float
     total_variation: float

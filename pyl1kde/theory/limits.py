@@ -105,7 +105,7 @@ def judge_cell(mesh: Mesh, cell: int) -> str | None:
     density, (left, right) = mesh.density, mesh.x[cell : cell + 2]
     centre, distances = (left + right) / 2, 64 * (right - left) * _RUNGS
     if centre - distances[0] < density.support[0] or centre + distances[0] > density.support[1]:
-        return None  # The verdict on that end covers it.
+        return None  # The cell is next to an end, which `judge_end` examines.
     sides = [Mesh.at(density, centre + sign * distances) for sign in (-1, 1)]
     heights = np.array([side.height for side in sides])
     # An integrable pole less than doubles on each rung, so a faster rise is an unresolved peak.

@@ -49,7 +49,7 @@ def survey_whole(density: Density) -> Survey:
     for candidate in closer_looks(density):
         found = _survey(candidate)
         if (found.reason or "").startswith(POLE.format("")):
-            return found  # The mass inside a pole is beyond quadrature.
+            return found  # Quadrature misses mass at a pole, so the total cannot be checked.
         if found.mass > 1 - 1e-4:
             break
     if found is None or not abs(found.mass - 1) < 1e-3:

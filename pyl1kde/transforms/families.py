@@ -126,7 +126,7 @@ class ShiftedPower(_Family):
 
 @dataclass(frozen=True)
 class Asinh(_Family):
-    """asinh((x - center) / scale), which draws in both tails.
+    """asinh((x - center) / scale), which shortens both tails.
 
     A `power` between 0 and 1 gives sinh(power * asinh(...)) / power, whose tails grow as that
     power of x instead of as its logarithm.

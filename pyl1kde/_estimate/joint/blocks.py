@@ -10,15 +10,15 @@ from pyl1kde._typing import Floats, Ints, Mask
 def near_blocks(
     points: Floats,
     components: int,
-    matter: Callable[[Ints, Floats, Floats], Mask],
+    reaching: Callable[[Ints, Floats, Floats], Mask],
     pairs: int,
     widest: float = np.inf,
 ) -> Iterator[tuple[Ints, Ints]]:
     """Yield the indices of some points, and of the components that reach them.
 
     The points are halved until a block has at most `pairs` pairs, and sides of at most `widest`.
-    At each cut, `matter` is given components, a box's centre and its half sides, and marks those
-    that count within the box.
+    At each cut, `reaching` is given components, a box's centre and its half sides, and marks those
+    that are not negligible within the box.
     """
     pending = [(np.arange(points.shape[1]), np.arange(components))] if points.size else []
     while pending:
@@ -26,7 +26,7 @@ def near_blocks(
         some = points.take(index, axis=1)
         low, high = some.min(axis=1), some.max(axis=1)
         centre, halves = low / 2 + high / 2, high / 2 - low / 2
-        near = near[matter(near, centre, halves)]
+        near = near[reaching(near, centre, halves)]
         if not len(near):
             continue
         if len(index) == 1 or (len(index) * len(near) <= pairs and 2 * halves.max() <= widest):

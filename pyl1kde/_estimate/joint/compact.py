@@ -40,14 +40,14 @@ class CompactSum:
 
     def logpdf(self, points: Floats) -> Floats:
         inside, sums = self.frame.enter(points), np.zeros(points.shape[1])
-        for index, near in near_blocks(inside, len(self.mass), self._matter, _PAIRS):
+        for index, near in near_blocks(inside, len(self.mass), self._reaching, _PAIRS):
             offsets = (
                 inside.take(index, axis=1)[:, :, None] - self.means.take(near, axis=1)[:, None]
             )
             sums[index] = self.kernel.pdf(offsets) @ self.mass[near]
         return np.asarray(np.log(sums) - self.frame.log_volume)
 
-    def _matter(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
+    def _reaching(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
         offsets = np.abs(self.means.take(near, axis=1) - centre[:, None])
         # The allowance covers round-off in the centre of a very wide box.
         reach = halves * (1 + 1e-12) + self.kernel.half_width

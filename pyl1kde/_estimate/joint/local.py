@@ -14,10 +14,10 @@ from pyl1kde._typing import Floats
 
 MOST_WINDOWS = 4096
 
-# In bandwidths: the distance between windows, and the cells within which a window is constant.
+# In bandwidths: the distance between windows, and the side of the cells in which points are merged.
 _SPACING = 1.5
 _GRAIN = 0.25
-# A window's covariance is drawn to its prior as if by this many observations per variable.
+# A window's covariance is shrunk to the pooled one, which weighs as this many rows per variable.
 _PRIOR_COUNT = 2
 
 
@@ -56,7 +56,7 @@ def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, F
     for index, near in windows.blocks(cells.points, WIDEST):
         points = cells.points.take(index, axis=1)
         terms = windows.terms(points, near).astype(float, copy=False)
-        # Each point is shared among the windows in proportion to their terms, whose sums these are.
+        # Dividing by each point's total shares its mass among the windows.
         heights = np.ones(len(near)) @ terms
         centre = points.mean(axis=1)
         own = products(points - centre[:, None]).T.reshape(-1, size, size)
@@ -70,6 +70,6 @@ def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, F
 
 
 def _pooled(covariances: Floats, trusted: Floats) -> Floats:
-    """The windows' mean covariance, which falls back on the kernel's as they empty."""
+    """The windows' mean covariance, or nearly the kernel's if few windows hold several points."""
     pooled = np.tensordot(trusted, covariances, 1)
     return np.asarray(pooled + np.eye(len(pooled)) * max(1 - float(trusted.sum()), 1e-9) ** 2)

@@ -19,8 +19,10 @@ from pyl1kde._typing import Floats, Ints, Mask
 WIDEST = 256
 
 _PAIRS = 2**18
-# A term is left out if another's logarithm is surely larger by this; keyed by `Mixture.rough`.
+# A component is skipped in a block where another's log density is larger by this throughout.
+# The key is `Mixture.rough`.
 _DEPTH = {False: 32, True: 6}
+# Log terms are clipped at `_LEAST_LOG`, so a log sum below `_FAINT` is redone without the clip.
 _LEAST_LOG, _FAINT = {np.float32: -40, np.float64: -300}, -260
 # Single precision holds three decimals of a squared distance up to this.
 _SINGLE = 2e4
@@ -108,7 +110,7 @@ class Mixture:
 
     def blocks(self, points: Floats, widest: float = np.inf) -> Iterator[tuple[Ints, Ints]]:
         """Cover the pairs of a point, given in the frame, and a component that matters there."""
-        return near_blocks(points, len(self.mass), self._matter, _PAIRS, widest)
+        return near_blocks(points, len(self.mass), self._reaching, _PAIRS, widest)
 
     def terms(self, points: Floats, near: Ints) -> Floats:
         """Each component's density, in rows, at points of the frame that span at most `WIDEST`.
@@ -137,7 +139,7 @@ class Mixture:
         top = logs.max(axis=0)
         return np.asarray(top + np.log(np.exp(np.maximum(logs - top, -100)).sum(axis=0)))
 
-    def _matter(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
+    def _reaching(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
         variances, peaks = self._spectra[0], self._log_peaks[near]
         offsets = np.abs(self.means.take(near, axis=1) - centre[:, None])
         nearest = (np.maximum(offsets - halves[:, None], 0) ** 2).sum(axis=0)

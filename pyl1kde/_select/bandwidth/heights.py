@@ -20,7 +20,7 @@ from pyl1kde._typing import Floats, Function, Ints
 
 # Enough terms for the Gaussian and cosine kernels to be right to about 1e-10 of their peaks.
 _TERMS = 14
-# The sum goes beyond the reach, so that a point within reach of some data gets all that matter.
+# Two more blocks than the reach, since at its limit the data just beyond add a large share.
 _GAUSSIAN_BLOCKS = ceil(GAUSSIAN.reach) + 2
 
 

@@ -26,7 +26,8 @@ class _Ladder(NamedTuple):
     Attributes
     ----------
     lowest, ratio, rungs
-        The first round's sizes, from a multiple of the normal reference for one cluster.
+        The first round has `rungs` sizes, each `ratio` times the last. The least is `lowest` times
+        the normal reference for one cluster.
     stride : int
         The rungs by which a later round moves.
     cell : float
@@ -179,7 +180,7 @@ def _untied(data: Columns, degree: int, rng: np.random.Generator) -> tuple[Cloud
             rows, x = recording.rows, points[axis]
             levels = rng.uniform(rows.share_below(x, "left"), rows.share_below(x, "right"))
             points[axis] = recording.spread.quantile(levels)
-            # The estimate uses the rows as recorded, whose steps show more at degree 2.
+            # The final estimate uses the rounded rows, and degree 2 needs more width to hide that.
             wider = 1.4 if degree else 1
             least[axis] = wider * recording.resolution.least_bandwidth(data.transforms[axis], 0)
     return replace(cloud, points=points).mapped(data.transforms), np.diag(least**2)

@@ -17,7 +17,7 @@ _ALIKE = 1.12
 
 @dataclass(frozen=True, eq=False)
 class Shapes:
-    """Matrices of one determinant, by name, each about the covariance of the whole sample.
+    """Matrices by name, all with about the determinant of the whole sample's covariance.
 
     Attributes
     ----------

@@ -182,7 +182,7 @@ class Agreement(Check):
         ax.tick_params(labelleft=False)
 
     def _plot_curves(self, ax: Axes) -> None:
-        # The points are densest around the bulk, so this keeps it in view despite outliers.
+        # Most of the points lie in the data's bulk, so their quantiles find it despite outliers.
         low, high = np.quantile(self.curves.index, [0.2, 0.7])
         curves = self.curves.loc[low - (high - low) : high + (high - low)]
         ax.plot(curves.ours, color="C0", linewidth=5, alpha=0.35, label="pyl1kde")

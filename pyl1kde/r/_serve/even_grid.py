@@ -6,7 +6,7 @@ from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._typing import Floats
 
 _FEWEST_POINTS, _MOST_POINTS = 512, 8192
-# The mass to leave out at each end: the first of these at which the cells resolve the bulk.
+# Long tails would use up the cells, so the least of these masses that helps is cut from each end.
 _TAILS = np.array([1e-4, 1e-3, 2.5e-3])
 
 
