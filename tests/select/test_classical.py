@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from pyl1kde import bandwidths
+from pyl1kde import L1KDE, bandwidths
 from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.classical import RULES, select
@@ -181,9 +181,10 @@ def test_only_the_l1_rule_depends_on_the_kernel():
 
 
 def test_names_ignore_case():
-    assert bandwidth("sj-STE", SKEWED) == bandwidth("SJ", SKEWED) != bandwidth("sj-dpi", SKEWED)
+    fit = L1KDE(SKEWED).fit
+    assert fit(bw="sj-STE").bw == bandwidth("SJ", SKEWED) != fit(bw="sj-dpi").bw
     with pytest.raises(ValueError, match=r"nrd0, nrd, .* got 'silverman'"):
-        bandwidth("silverman", SKEWED)
+        fit(bw="silverman")
 
 
 def test_zero_interquartile_range():
