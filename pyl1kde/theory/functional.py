@@ -13,7 +13,7 @@ from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._typing import Floats
 
 
-def minimise_q(root: Floats, curvature: Floats, jumps: float = 0.0) -> tuple[float, float]:
+def minimise_q(root: Floats, curvature: Floats) -> tuple[float, float]:
     """Compute Q(f) and the u that attains it.
 
     Parameters
@@ -21,9 +21,8 @@ def minimise_q(root: Floats, curvature: Floats, jumps: float = 0.0) -> tuple[flo
     root : ndarray
         sqrt(f) times the quadrature weight, at each node. Zeros are allowed.
     curvature : ndarray
-        f'' times the quadrature weight, at each node.
-    jumps : float
-        The total absolute jump of f' at corners.
+        f'' times the quadrature weight, at each node. A corner is a node with a `root` of 0 and
+        the jump of f' as its `curvature`.
 
     Returns
     -------
@@ -41,16 +40,16 @@ def minimise_q(root: Floats, curvature: Floats, jumps: float = 0.0) -> tuple[flo
     from scipy.special import erf
 
     bend = np.abs(curvature)
-    total_root, total_bend = float(root.sum()), float(bend.sum()) + jumps
+    total_root, total_bend = float(root.sum()), float(bend.sum())
     if inf in (total_root, total_bend):
         return inf, nan
     if not (total_root > 0 and total_bend > 0):
         raise ValueError(
-            "root, and curvature with jumps, must each have a positive total; "
+            "root and curvature must each have a positive total; "
             f"got {total_root:g} and {total_bend:g}"
         )
     # With both totals scaled to 1, v = u**5 lies between 0.1 and 1 or so, whatever the units.
-    root, bend, jumps = root / total_root, bend / total_bend, jumps / total_bend
+    root, bend = root / total_root, bend / total_bend
     ratio = bend / np.maximum(root, 1e-100)
 
     # The integral splits into noise + bias, and the minimum is where noise = 4 bias.
@@ -60,7 +59,7 @@ def minimise_q(root: Floats, curvature: Floats, jumps: float = 0.0) -> tuple[flo
         t = v * ratio
         terms = sqrt(2 / pi) * root * np.exp(-t * t / 2)
         noise, exchange = float(terms.sum()), float(terms @ (t * t))
-        bias = v * (float(bend @ erf(t / sqrt(2))) + jumps)
+        bias = v * float(bend @ erf(t / sqrt(2)))
         step = log(4 * bias / noise) / (1 + exchange / bias + exchange / noise)
         if abs(step) < 1e-9:
             break

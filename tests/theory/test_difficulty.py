@@ -57,10 +57,14 @@ def test_triangle_meets_the_upper_bound():
     assert found.q == pytest.approx(UPPER * found.b_star, rel=1e-4)
 
 
+def q_with_corner(root, curvature, jump):
+    return minimise_q(np.append(root, 0), np.append(curvature, jump))[0]
+
+
 def test_laplace_against_its_exact_second_derivative():
     x, step = np.linspace(0, 60, 60_000, endpoint=False, retstep=True)
     f = stats.laplace.pdf(x + step / 2)
-    q, _ = minimise_q(2 * step * np.sqrt(f), 2 * step * f, jumps=1)
+    q = q_with_corner(2 * step * np.sqrt(f), 2 * step * f, 1)
     found = difficulty(stats.laplace())
     assert (found.q, found.b_star) == pytest.approx((q, 64**0.2), rel=1e-4)
 
@@ -80,7 +84,7 @@ def exact_gamma(a):
     x = np.exp(s)
     f = stats.gamma.pdf(x, a)
     second = f * ((a - 1) * (a - 2) / x**2 - 2 * (a - 1) / x + 1)
-    return minimise_q(np.sqrt(f) * x * step, second * x * step, float(a == 2))[0]
+    return q_with_corner(np.sqrt(f) * x * step, second * x * step, float(a == 2))
 
 
 def exact_beta(a):
@@ -89,7 +93,7 @@ def exact_beta(a):
     x = np.exp(s + step / 2)
     f, p = stats.beta.pdf(x, a, a), x * (1 - x)
     second = f * (a - 1) * ((a - 2) * (1 - 2 * x) ** 2 / p**2 - 2 / p)
-    return minimise_q(2 * np.sqrt(f) * x * step, 2 * second * x * step, 12.0 * (a == 2))[0]
+    return q_with_corner(2 * np.sqrt(f) * x * step, 2 * second * x * step, 12.0 * (a == 2))
 
 
 def exact_lognormal(sigma):

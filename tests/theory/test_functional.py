@@ -10,6 +10,10 @@ F = stats.norm.pdf(X)
 ROOT, CURVATURE = np.sqrt(F) * STEP, (X * X - 1) * F * STEP
 
 
+def with_corner(jump):
+    return minimise_q(np.append(ROOT, 0), np.append(CURVATURE, jump))
+
+
 def psi(t):
     return 2 * stats.norm.pdf(t) + t * (2 * stats.norm.cdf(t) - 1)
 
@@ -20,7 +24,7 @@ def test_newton_agrees_with_a_direct_search(jumps):
         return (ROOT @ psi(u**5 * CURVATURE / ROOT) + u**5 * jumps) / u
 
     direct = optimize.minimize_scalar(objective, bounds=(0.01, 5), options={"xatol": 1e-9})
-    assert minimise_q(ROOT, CURVATURE, jumps) == pytest.approx((direct.fun, direct.x), rel=1e-6)
+    assert with_corner(jumps) == pytest.approx((direct.fun, direct.x), rel=1e-6)
 
 
 @pytest.mark.parametrize("scale", [1e-100, 1e100])
@@ -30,13 +34,12 @@ def test_q_has_no_units_and_u_squared_has_those_of_x(scale):
     assert (scaled[0], scaled[1] / scale**0.5) == pytest.approx((q, u))
 
 
-def test_curvature_where_the_density_is_zero_counts_as_a_corner():
-    as_node = minimise_q(np.append(ROOT, 0), np.append(CURVATURE, -0.3))
-    assert as_node == pytest.approx(minimise_q(ROOT, CURVATURE, 0.3))
+def test_the_sign_of_a_corner_does_not_matter():
+    assert with_corner(-0.3) == pytest.approx(with_corner(0.3))
 
 
 def test_infinite_and_empty_totals():
-    assert minimise_q(ROOT, CURVATURE, np.inf)[0] == np.inf
+    assert with_corner(np.inf)[0] == np.inf
     with pytest.raises(ValueError, match="positive total"):
         minimise_q(ROOT, 0 * CURVATURE)
 
