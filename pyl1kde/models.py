@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from inspect import signature
 from types import MappingProxyType
 from typing import Any, Literal, cast
 
@@ -249,7 +250,9 @@ class GroupedL1KDE:
 
         The groups share one reading: which values are atoms, and whether the variable crosses zero.
         """
-        groups, given = self._groups, L1KDE.fit.__kwdefaults__ | options  # type: ignore[operator]
+        call = signature(L1KDE.fit).bind(self, **options)
+        call.apply_defaults()
+        groups, given = self._groups, call.kwargs
         rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
         shared = read_options(groups.bounds, **given)
         if groups.members:

@@ -39,7 +39,7 @@ def evaluate(
     weights = _weights(weights, frame)
     if subset is not None:
         places = pd.Series(np.arange(len(frame)), frame.index)
-        rows = places.loc[as_pandas(subset, "subset")].to_numpy()
+        rows = np.atleast_1d(places.loc[as_pandas(subset, "subset")])
         frame, weights = frame.iloc[rows], None if weights is None else weights[rows]
     terms = _learn(variables, frame, context)
     groups = _learn(by, frame, context).evaluate(frame) if by else None

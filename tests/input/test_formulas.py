@@ -116,3 +116,9 @@ def test_categories():
     assert sizes("x ~ C(g, Treatment('b'))") == {"a": 150, "b": 150}
     assert list(sizes("x ~ C(g, levels=['b', 'a'])")) == ["b", "a"]
     assert sizes("x ~ C(`a b`)", {"x": X, "a b": [1, 2] * 150}) == {1: 150, 2: 150}
+
+
+def test_a_lone_label_as_subset_selects_its_rows():
+    assert L1KDE.from_formula("~ x", FRAME.set_index("g"), "a").nobs == 150
+    with pytest.raises(ValueError, match="at least 2 values"):
+        L1KDE.from_formula("~ x", FRAME, 5)

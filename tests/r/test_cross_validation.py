@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import replace
 
+import dask.array as da
 import numpy as np
 import pandas as pd
 import pytest
@@ -107,3 +108,9 @@ def test_a_comb_does_not_win_on_rounded_data(live_r):
 def test_bad_data_are_refused_before_r_starts():
     with pytest.raises(ValueError, match="missing"):
         cross_validate([1.0, 2.0, np.nan])
+
+
+def test_a_fit_from_dask_says_that_its_rows_are_gone():
+    res = L1KDE(da.arange(100.0)).fit()
+    with pytest.raises(ValueError, match="rows from Dask are not kept"):
+        res.cross_validate()

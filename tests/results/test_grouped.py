@@ -59,3 +59,9 @@ def test_too_many_comparisons_are_refused(groups, message):
     fits = L1KDE.from_formula("income ~ g", FRAME.assign(g=np.arange(450) % groups)).fit(bw=1.0)
     with pytest.raises(ValueError, match=message):
         fits.compare(permutations=9999)
+
+
+@pytest.mark.parametrize("option", ["bandwidth", "bounds"])
+def test_an_unknown_option_is_named(option):
+    with pytest.raises(TypeError, match=f"^got an unexpected keyword argument '{option}'"):
+        L1KDE.from_formula("income ~ region", FRAME).fit(**{option: 1})

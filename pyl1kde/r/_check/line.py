@@ -35,6 +35,8 @@ def check_line(x: ArrayLike, rng: np.random.Generator, *, fitted: bool) -> Agree
     """`pyl1kde.r.cross_validate` for one variable. `fitted` says that the values are a fit's."""
     import pandas as pd
 
+    if fitted and not np.size(x):
+        raise ValueError("this needs the rows, and rows from Dask are not kept; pass some of them")
     sample = read_sample(x)
     values, data = sample.values, read(sample, "auto", WHOLE_LINE)
     versions = session.versions()
