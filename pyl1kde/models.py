@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from inspect import signature
 from types import MappingProxyType
 from typing import Any, Literal, cast
 
@@ -222,9 +223,8 @@ class JointL1KDE(L1KDE):
                [0.  , 4.  ]])
         """
         options = read_joint_options(self._data, bw, kernel, transform, degree, adjust)
-        return JointResults(
-            JointFit.of(self._data, *options, read_rng(rng)), cast(Model[Any], self)
-        )
+        record = JointFit.of(self._data, *options, read_rng(rng))
+        return JointResults(record, cast(Model[Any], self))
 
 
 class GroupedL1KDE:
@@ -250,7 +250,9 @@ class GroupedL1KDE:
 
         The groups share one reading: which values are atoms, and whether the variable crosses zero.
         """
-        groups, given = self._groups, L1KDE.fit.__kwdefaults__ | options  # type: ignore[operator]
+        call = signature(L1KDE.fit).bind(self, **options)
+        call.apply_defaults()
+        groups, given = self._groups, call.kwargs
         rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
         shared = read_options(groups.bounds, **given)
         if groups.members:
