@@ -13,9 +13,10 @@ from typing import Literal, TypeVar
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.kernels import get_kernel
-from pyl1kde._fit.fitting import Options, plan_rows
+from pyl1kde._fit.fitting import plan_rows
 from pyl1kde._fit.joint import make_joint_plan
 from pyl1kde._fit.options import read_joint_options
+from pyl1kde._fit.planning import Options
 from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._sample.data import read_data, read_sample

@@ -9,8 +9,9 @@ from typing import Any, Literal, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._fit.fitting import Options, fit
+from pyl1kde._fit.fitting import fit
 from pyl1kde._fit.options import check_atoms, read_joint_options, read_options
+from pyl1kde._fit.planning import Options
 from pyl1kde._infer.progress import progress
 from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
 from pyl1kde._input.arrays import has_several_columns

@@ -54,5 +54,5 @@ class Density(Protocol):
         """The signs of the tails in which the moment of this order is infinite."""
 
     @property
-    def table(self) -> dict[str, Floats | float]:
+    def table(self) -> dict[str, object]:
         """The numbers that a saved fit must hold, beside its plan."""

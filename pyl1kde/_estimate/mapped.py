@@ -78,7 +78,7 @@ class MappedEstimate:
         held = mass.T > 0
         return self.transform.inverse(y.T[held]), mass.T[held]
 
-    @property
+    @cached_property
     def profile(self) -> Profile:
         curve = self.curve
         x = self._within(self.transform.inverse(curve.knots))
@@ -106,7 +106,7 @@ class MappedEstimate:
         return np.array([-1.0, 1.0])[np.isinf(inverse(ends)) & (growth > 1.999)]
 
     @property
-    def table(self) -> dict[str, Floats | float]:
+    def table(self) -> dict[str, object]:
         return {field.name: getattr(self.curve, field.name) for field in fields(Curve)}
 
     def _within(self, x: Floats) -> Floats:

@@ -9,7 +9,7 @@ from pyl1kde._estimate.joint.folded import MAX_IMAGES
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
 from pyl1kde._estimate.joint.smoother import Smoother
-from pyl1kde._fit.fitting import Options, choose_map
+from pyl1kde._fit.planning import Options, choose_map
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._sample.columns import Columns, Ties, read_column
 from pyl1kde._sample.data import Data

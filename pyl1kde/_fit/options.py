@@ -9,7 +9,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.kernels import JointKernel, get_joint_kernel
 from pyl1kde._estimate.kernels import Kernel, get_kernel
-from pyl1kde._fit.fitting import Options
+from pyl1kde._fit.planning import Options
 from pyl1kde._input.arrays import as_floats, as_matrix
 from pyl1kde._input.rows import by_column
 from pyl1kde._input.scalars import as_positive

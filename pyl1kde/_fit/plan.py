@@ -1,11 +1,13 @@
 """Every choice of a fit, and the one way from data to a distribution under those choices."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.joined import Joined
 from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._estimate.mapped import MappedEstimate, intersection, mapped_smoother
 from pyl1kde._estimate.tabulate import Smoother
@@ -14,7 +16,7 @@ from pyl1kde._sample.reading import Recording, read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Interval
-from pyl1kde.transforms import Transform
+from pyl1kde.transforms import Pieces, Transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +74,50 @@ class Plan:
             return data.rows.subset(np.delete(np.arange(len(data.rows)), held_out))
         return data.rows
 
+    @property
+    def pieces(self) -> "list[Plan]":
+        """A plan for each stretch that is smoothed on its own, with that stretch as its bounds."""
+        if not isinstance(whole := self.transform, Pieces):
+            return [self]
+        stretches = pairwise([self.bounds[0], *whole.cuts, self.bounds[1]])
+        return [
+            replace(
+                self,
+                transform=each,
+                degree=min(degree, self.degree),
+                selection=Selection(h * self.selection.bandwidth, ""),
+                bounds=ends,
+            )
+            for each, h, degree, ends in zip(
+                whole.transforms, whole.bandwidths, whole.degrees, stretches, strict=True
+            )
+        ]
+
+    def parts(self, data: Recording) -> "list[tuple[float, Plan, Sample]]":
+        """For each piece that has rows: their share, its plan, and what its kernel smooths."""
+        if not isinstance(self.transform, Pieces):
+            return [(1.0, self, self.points(data))]
+        used = Recording({}, self.points(data)) if len(self.selection.held_out) else data
+        shares, parts = used.split(self.transform.cuts)
+        return [
+            (share, plan, plan.points(part))
+            for share, plan, part in zip(shares.tolist(), self.pieces, parts, strict=True)
+            if share
+        ]
+
     @np.errstate(all="ignore")
     def apply(self, data: Recording) -> Distribution:
         """Estimate the distribution."""
         if not len(data.rows):
             return Distribution(None, data.atoms)
-        estimate = MappedEstimate.from_sample(
-            self.points(data), self.transform, self.bounds, self.smoother, self.bandwidth
+        shares, plans, samples = zip(*self.parts(data), strict=True)
+        estimates = tuple(
+            MappedEstimate.from_sample(
+                points, plan.transform, plan.bounds, plan.smoother, plan.bandwidth
+            )
+            for plan, points in zip(plans, samples, strict=True)
         )
-        return Distribution(estimate, data.atoms)
+        cuts = np.array([plan.bounds[1] for plan in plans[:-1]])
+        return Distribution(
+            Joined(estimates, np.array(shares), cuts) if len(cuts) else estimates[0], data.atoms
+        )

@@ -11,9 +11,14 @@ from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import can_split
 from pyl1kde._select.maps.edges import bounds_reached, kept_within, with_soft_edges
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import WHOLE_LINE, Floats, Interval
+from pyl1kde.transforms import Pieces
+
+Fitted = tuple[Plan, Distribution]
 
 _LEVELS = (np.arange(256) + 0.5) / 256
+# The ends and middles of cells through a tail, as the share of it that lies further out.
+_OUTWARD = np.geomspace(1, 1e-9, 401)
 
 # A tail overreaches if, beyond the last row, it holds this many rows plus this share of them, or
 # this share of their variance.
@@ -33,50 +38,57 @@ class Review:
     data: Recording
     side: Interval
 
-    def run(self, plan: Plan) -> tuple[Plan, Distribution]:
-        """Narrow the kernel until the fit agrees with the rows, or for as long as that helps.
-
-        The user's `adjust` applies afterwards.
-        """
-        tries = [self._with_tails_cut(replace(plan, adjust=1.0))]
+    def run(self, plan: Plan) -> Fitted:
+        """Narrow the kernel until the fit agrees with the rows, or for as long as that helps."""
+        tries = [self._with_tails_cut(plan)]
         misses = [self.miss(tries[0][1])]
         while misses[-1] > self.allowed and len(tries) <= _MOST_NARROWINGS:
-            last = tries[-1][0]
+            last, distribution = tries[-1]
+            if self.is_intricate(distribution):
+                break
             narrower = replace(last.selection, bandwidth=last.bandwidth / _NARROWING)
             tries.append(self._with_tails_cut(replace(last, selection=narrower)))
             misses.append(self.miss(tries[-1][1]))
         best = int(np.argmax(np.array(misses) <= max(self.allowed, 1.2 * min(misses))))
-        (kept, distribution), miss = tries[best], misses[best]
-
+        kept, distribution = tries[best]
         if best:
             factor = f"{_NARROWING**best:.2g}"
             method = f"{plan.selection.method}, then divided by {factor} to agree with the rows"
             kept = replace(kept, selection=replace(kept.selection, method=method))
-        if miss > _SERIOUS * self.allowed:
-            doubt = (
-                f"No curve that was tried agrees with the data: the fit's cdf misses theirs by "
-                f"{miss:.1%}. They may have detail on many scales; try a transform of your own."
-            )
-            kept = replace(kept, doubts=(doubt,))
-        if plan.adjust != 1:
-            return self._applied(replace(kept, adjust=plan.adjust))
-        return kept, distribution
+        return self.with_doubts(kept, distribution, misses[best]), distribution
 
-    def _applied(self, plan: Plan) -> tuple[Plan, Distribution]:
-        if np.isfinite(self.side).any():
+    def is_intricate(self, distribution: Distribution) -> bool:
+        """Whether the curve has detail at thousands of places, where refits are slow and futile."""
+        assert distribution.continuous is not None
+        bandwidths = distribution.continuous.profile.kernel_widths.sum()
+        return bool(bandwidths > max(3000, self.data.draws.size / 50))
+
+    def with_doubts(
+        self, plan: Plan, distribution: Distribution, miss: float | None = None
+    ) -> Plan:
+        miss = self.miss(distribution) if miss is None else miss
+        doubt = (
+            f"No curve that was tried agrees with the data: the fit's cdf misses theirs by "
+            f"{miss:.1%}. They may have detail on many scales; try a transform of your own."
+        )
+        return replace(plan, doubts=(doubt,) * (miss > _SERIOUS * self.allowed))
+
+    def applied(self, plan: Plan) -> Fitted:
+        """The estimate, kept to its side of zero. Pieces have their own edges there."""
+        if self.side != WHOLE_LINE and not isinstance(plan.transform, Pieces):
             reach = (plan.kernel.reach + 2) * plan.bandwidth
             transform = kept_within(plan.transform, self.side, self.data.ends, reach)
             plan = replace(plan, transform=transform)
         return plan, plan.apply(self.data)
 
-    def _with_tails_cut(self, plan: Plan) -> tuple[Plan, Distribution]:
-        plan, distribution = self._applied(plan)
+    def _with_tails_cut(self, plan: Plan) -> Fitted:
+        plan, distribution = self.applied(plan)
         draws = self.data.draws
         if not can_split(draws) or np.isnan(cuts := self._cuts(distribution, plan)).all():
             return plan, distribution
         observations = min(1, self._outer_mass / 3 * draws.size)
         transform = with_soft_edges(plan.transform, draws, cuts, observations)
-        return self._applied(replace(plan, transform=transform))
+        return self.applied(replace(plan, transform=transform))
 
     @property
     def _outer_mass(self) -> float:
@@ -84,18 +96,18 @@ class Review:
 
     def _cuts(self, distribution: Distribution, plan: Plan) -> Floats:
         """Where to end each tail, or NaN if it does not overreach."""
-        assert distribution.continuous is not None
-        (mean, variance), cuts = self.sample.moments, np.full(2, np.nan)
-        x, mass = distribution.continuous.quadrature
-        for side, outward in enumerate((-1, 1)):
-            beyond = np.flatnonzero(outward * (x - self.data.ends[side]) > 0)[::outward]
-            shares = distribution.share * mass[beyond]
-            by_variance = np.cumsum(shares * (x[beyond] - mean) ** 2) / (_OUTER_VARIANCE * variance)
+        estimate, (mean, variance) = distribution.continuous, self.sample.moments
+        assert estimate is not None
+        cuts, below = np.full(2, np.nan), estimate.cdf(np.array(self.data.ends))
+        for side, beyond in enumerate((below[0], 1 - below[1])):
+            x = estimate.ppf(np.abs(side - beyond * _OUTWARD[1::2]))
+            shares = distribution.share * beyond * -np.diff(_OUTWARD[::2])
+            by_variance = np.cumsum(shares * (x - mean) ** 2) / (_OUTER_VARIANCE * variance)
             if shares.sum() > self._outer_mass:
                 cuts[side] = self.data.ends[side]
-            elif by_variance.max(initial=0) > 1:
+            elif by_variance[-1] > 1:
                 # A heavy tail may be true, so it keeps half of its allowance.
-                cuts[side] = x[beyond][np.argmax(by_variance > 1 / 2)]
+                cuts[side] = x[np.argmax(by_variance > 1 / 2)]
         if np.isnan(cuts).all():
             return cuts
         # A bound that the data run up to is where they end. Zero is only assumed, so the rows must.

@@ -5,11 +5,12 @@ from math import inf
 import numpy as np
 
 from pyl1kde._estimate.mapped import intersection
-from pyl1kde._fit.fitting import Options, make_plan
 from pyl1kde._fit.plan import Plan
+from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Mask
 from pyl1kde.theory.functional import minimise_q
+from pyl1kde.transforms import Pieces
 
 # A density under this share of its peak at an edge is taken to reach zero there.
 _JUMP = 0.1
@@ -23,6 +24,8 @@ def q_before_and_after(sample: Sample, plan: Plan) -> tuple[float, float]:
     The first is infinite if the density jumps at an edge. The second leaves such a jump out,
     since the estimator is told of it.
     """
+    if isinstance(plan.transform, Pieces):
+        return np.nan, np.nan
     # The pilot has degree 2, since a plain fit's second derivative is mostly noise.
     transform, edges = plan.transform, intersection(plan.transform.edges, plan.bounds)
     options = Options(transform=transform, degrees=(2,), atoms=plan.atoms, bounds=plan.bounds)

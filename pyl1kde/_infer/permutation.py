@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyl1kde._estimate.lattice import interpolate
-from pyl1kde._fit.fitting import Options, make_plan
+from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._infer.progress import batches
 from pyl1kde._infer.resampling import Refitter
 from pyl1kde._sample.reading import read

@@ -10,10 +10,10 @@ import numpy as np
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
-from pyl1kde._fit.fitting import Options
 from pyl1kde._fit.joint import JointPlan, make_joint_plan
 from pyl1kde._fit.marginal import marginal
 from pyl1kde._fit.plan import Plan
+from pyl1kde._fit.planning import Options
 from pyl1kde._infer import moments, shape
 from pyl1kde._infer.fitted_q import q_before_and_after
 from pyl1kde._input.arrays import read_only

@@ -10,10 +10,10 @@ from pyl1kde._infer.records import Fit
 from pyl1kde._report.axes import literal
 from pyl1kde._report.plots import plot_density
 from pyl1kde._report.view import view
-from pyl1kde._report.wording import family_of
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Function, Interval
 from pyl1kde.transforms import Identity
+from pyl1kde.transforms.base import family_of
 
 
 def plot_diagnostics(fit: Fit) -> Figure:

@@ -30,7 +30,9 @@ def on_one(fit: Fit) -> Iterator[str]:
         yield "The values are rounded, and detail finer than the step cannot be seen."
     if plan.family == "auto" and stops_at_zero(fit):
         yield "No value crosses zero, so the fit does not."
-    if isinstance(plan.transform, Reflected) and any(plan.transform.fades):
+    if any(
+        isinstance(each.transform, Reflected) and any(each.transform.fades) for each in plan.pieces
+    ):
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
     if plan.transform != Identity() and plan.effective_size >= FEWEST_TO_SPLIT:
         yield from _worth(*fit.q)

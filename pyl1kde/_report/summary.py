@@ -6,17 +6,19 @@ from math import isfinite
 
 import numpy as np
 
+from pyl1kde._estimate.joined import Joined
 from pyl1kde._estimate.joint.kernels import Product
 from pyl1kde._fit.joint import JointPlan
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
 from pyl1kde._report import notes
 from pyl1kde._report.tables import TextSummary
-from pyl1kde._report.wording import family_of, group_name, number, purpose, rounding, short_name
+from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
-from pyl1kde.transforms import Identity, Reflected
+from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
+from pyl1kde.transforms.base import family_of
 
 Row = tuple[str, str]
 
@@ -68,7 +70,12 @@ def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
     summary = TextSummary(title, list(notes.on_one(fit)))
     summary.add_table([("Variable:", name), *_size_rows(fit.data), *_sample_rows(fit)])
     if fit.distribution.continuous is not None:
-        summary.add_table([*_map_rows(fit), *_bandwidth_rows(fit.plan)])
+        rows = (
+            _piece_rows(fit)
+            if isinstance(fit.plan.transform, Pieces)
+            else [*_map_rows(fit), *_bandwidth_rows(fit.plan)]
+        )
+        summary.add_table(list(rows))
     if atoms:
         shown = sorted(sorted(atoms, key=atoms.__getitem__)[-notes.MOST_LISTED :])
         summary.add_table(
@@ -112,22 +119,45 @@ def _map_rows(fit: Fit) -> Iterator[Row]:
     yield "Transformation:", purpose(transform) + _CHOSEN * bool(fit.plan.family)
     if is_mapped:
         yield "Map:", transform.formula()
-    if isinstance(transform, Reflected):
-        edges = zip(
-            ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
-        )
-        found = [
-            f"{'soft ' * bool(fade)}{side} at {_place(fit.data.sample, at)}"
-            for side, at, fade in edges
-            if isfinite(at) and (at or not fit.plan.family or notes.stops_at_zero(fit))
-        ]
-        if found:
-            yield "Edges:", ", ".join(found)
+    if edges := _edges(fit, transform):
+        yield "Edges:", edges
     if fit.plan.effective_size >= FEWEST_TO_SPLIT and not np.isnan(fit.q[1]):
         before = "infinite (a jump)" if fit.q[0] == np.inf else _q_text(fit.q[0])
         changed = is_mapped or not isfinite(fit.q[0])
         yield "Estimated Q:", f"{before} before, {_q_text(fit.q[1])} after" if changed else before
     yield "Estimator:", _ESTIMATORS[fit.plan.degree]
+
+
+def _edges(fit: Fit, transform: Transform) -> str:
+    if not isinstance(transform, Reflected):
+        return ""
+    edges = zip(
+        ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
+    )
+    return ", ".join(
+        f"{'soft ' * bool(fade)}{side} at {_place(fit.data.sample, at)}"
+        for side, at, fade in edges
+        if isfinite(at) and (at or not fit.plan.family or notes.stops_at_zero(fit))
+    )
+
+
+def _piece_rows(fit: Fit) -> Iterator[Row]:
+    plan, sample, estimate = fit.plan, fit.data.sample, fit.distribution.continuous
+    assert isinstance(estimate, Joined)
+    yield "Transformation:", purpose(plan.transform) + _CHOSEN * bool(plan.family)
+    breaks = (
+        f"a {kind} at {_place(sample, cut)}"
+        for kind, cut in zip(estimate.breaks, estimate.cuts, strict=True)
+    )
+    yield "Parted by:", ", ".join(breaks)
+    for i, (piece, share) in enumerate(zip(plan.pieces, estimate.shares, strict=True)):
+        is_mapped, edges = family_of(piece.transform) != Identity(), _edges(fit, piece.transform)
+        words = [f"{share * fit.distribution.share:.1%} of the mass"]
+        words += [f"map {piece.transform.formula()}"] * is_mapped + [f"edges {edges}"] * bool(edges)
+        words += [f"degree {piece.degree}", f"bandwidth {number(piece.bandwidth)}"]
+        yield f"Piece {i + 1}:", "; ".join(words)
+    yield "Kernel:", plan.kernel.name
+    yield "Bandwidths chosen by:", _method(plan)
 
 
 def _q_text(q: float) -> str:

@@ -7,15 +7,17 @@ from pyl1kde.transforms import (
     Arcsine,
     Asinh,
     BoxCox,
-    Extended,
     Identity,
     Logit,
+    NormalScores,
+    Pieces,
     Probit,
     Reflected,
     RuppertWand,
     ShiftedPower,
     Transform,
 )
+from pyl1kde.transforms.base import family_of
 
 
 def number(value: float, resolution: float = 0.0) -> str:
@@ -41,13 +43,6 @@ def rounding(habits: Habits) -> str:
     return f"{heaps}, for some of the rows" if habits.heaps else ""
 
 
-def family_of(transform: Transform) -> Transform:
-    """The map inside any wrappers."""
-    while isinstance(transform, Extended | Reflected):
-        transform = transform.base
-    return transform
-
-
 def purpose(transform: Transform) -> str:
     """What the map does, as a phrase."""
     match family_of(transform):
@@ -60,6 +55,10 @@ def purpose(transform: Transform) -> str:
             return f"shifted {kind}, which draws in the {'right' if scale > 0 else 'left'} tail"
         case Asinh():
             return "inverse hyperbolic sine, which draws in both tails"
+        case NormalScores(means=means):
+            return f"normal scores of a mixture of {len(means)} normal curves"
+        case Pieces(transforms=transforms):
+            return f"{len(transforms)} pieces, smoothed separately"
         case RuppertWand():
             return "Ruppert-Wand, which widens the peak"
         case Arcsine() | Logit() | Probit() as two_sided:
@@ -71,6 +70,7 @@ def short_name(transform: Transform) -> str:
     """The map in a word, for a table."""
     base = family_of(transform)
     name = "none" if base == Identity() else type(base).__name__.lower()
+    name = "mixture" if isinstance(base, NormalScores) else name
     if isinstance(base, BoxCox | ShiftedPower):
         name = "log" if base.power == 0 else "power"
     if isinstance(transform, Reflected) and {transform.lower, transform.upper} - {0, inf, -inf}:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from pyl1kde._sample.noise import UNLIMITED, Resolution, measure_noise
 from pyl1kde._sample.observations import Observations
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import Tally, find, first_of_each_value
-from pyl1kde._typing import Interval, Mask
+from pyl1kde._typing import Floats, Interval, Mask
 
 AtomRule = Literal["auto", "all"] | Sequence[float]
 
@@ -111,6 +112,26 @@ class Recording:
         if self.tally is None:
             return self.rows.ends
         return float(self._observations.low.min()), float(self._observations.high.max())
+
+    def between_values(self, places: list[float]) -> list[float]:
+        """Move each place to where it divides no rounded value's interval."""
+        if self.tally is None:
+            return places
+        values = self.tally.values
+        after = np.unique(values.searchsorted(places).clip(1, len(values) - 1))
+        return list(map(float, (values[after - 1] + values[after]) / 2))
+
+    def split(self, cuts: Sequence[float]) -> "tuple[Floats, list[Recording]]":
+        """The share of the rows in each stretch between cuts, and those rows read on their own."""
+        starts = [0, *self.rows.values.searchsorted(cuts, "right"), len(self.rows)]
+        ends = np.clip([-np.inf, *cuts, np.inf], *self.limits).tolist()
+        shares, parts = [], []
+        for (first, stop), limits in zip(pairwise(starts), pairwise(ends), strict=True):
+            rows = self.rows.subset(slice(first, stop))
+            part = read(rows, (), limits) if self.tally and len(rows) else Recording({}, rows)
+            shares.append(self.rows.mass[first:stop].sum())
+            parts.append(Recording({}, rows) if part.atoms else part)
+        return np.array(shares) / sum(shares), parts
 
     @property
     def habits(self) -> Habits:

@@ -86,8 +86,10 @@ class Sample:
         """The mean and the variance, with divisor n."""
         centre = self.quantile(0.5)
         offsets = self.values - centre
-        shift = self.mass @ offsets
-        return float(centre + shift), float(self.mass @ (offsets - shift) ** 2)
+        shift = np.average(offsets, weights=self.weights)
+        return float(centre + shift), float(
+            np.average((offsets - shift) ** 2, weights=self.weights)
+        )
 
     @cached_property
     def size(self) -> float:
@@ -161,7 +163,13 @@ class Sample:
         # The extremes stay, however light, since edges and maps are placed by them.
         gained = np.diff(reached[:-1].clip(1, total - 1), prepend=0, append=total)
         kept = gained > 0
-        mass = gained[kept] * self._mass_per_observation[kept]
+        # Each stands for its neighbours' mass too, but an extreme may be far from them.
+        ends = np.append(0, np.cumsum(gained[kept])) * (through[-1] / total)
+        mass = np.diff(np.interp(ends, np.append(0, through), np.append(0, self._cumulative)))
+        own = (np.diff(ends) * self._mass_per_observation[kept])[[0, -1]]
+        excess = np.maximum(mass[[0, -1]] - own, 0)
+        np.add.at(mass, [0, 1, -1, -2], np.outer(excess, [-1, 1]).ravel())
+        mass = np.maximum(mass, _LEAST_WEIGHT)
         return Sample(self.values[kept], mass / mass.sum(), gained[kept].astype(np.intp))
 
     def condense(self, width: float, increasing: Function) -> "Sample":

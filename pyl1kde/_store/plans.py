@@ -12,6 +12,7 @@ import numpy as np
 
 from pyl1kde._estimate.curve import Curve
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.joined import Joined
 from pyl1kde._estimate.joint.folded import Folded
 from pyl1kde._estimate.joint.kernels import get_joint_kernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
@@ -27,13 +28,13 @@ from pyl1kde._sample.data import Data
 from pyl1kde._sample.habits import Habits
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.transforms import Custom, Extended, Identity, Transform
+from pyl1kde.transforms import Custom, Extended, Identity, NormalScores, Pieces, Transform
 from pyl1kde.transforms.families import FAMILIES
 
 Plain = dict[str, Any]
 Record = TypeVar("Record")
 
-_KINDS: list[type[Transform]] = [Identity, Extended, *FAMILIES.values()]
+_KINDS: list[type[Transform]] = [Identity, Extended, NormalScores, Pieces, *FAMILIES.values()]
 _MAPS = {kind.__name__: kind for kind in _KINDS}
 
 
@@ -98,13 +99,17 @@ _READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("candidates", "distances"), read_array),
     **dict.fromkeys(("discrete", "repeated", "uneven"), bool),
     **dict.fromkeys(("doubts", "families", "notes", "shapes"), read_texts),
+    **dict.fromkeys(
+        ("bandwidths", "cuts", "means", "piles", "sds", "weights"),
+        lambda plain: tuple(read_array(plain).tolist()),
+    ),
     "degree": int,
+    "degrees": lambda plain: tuple(map(int, read_array(plain))),
     "family": lambda plain: str(plain) if len(plain) else None,
     "habits": lambda plain: _read_record(Habits, plain) if len(plain) else None,
     "held_out": lambda plain: read_array(plain).astype(np.intp),
     "kernel": get_kernel,
     "method": str,
-    "piles": lambda plain: tuple(read_array(plain).tolist()),
     "selection": lambda plain: _read_record(Selection, plain),
     "ties": lambda plain: tuple(_read_record(Ties, each) for each in plain),
     "transforms": lambda plain: tuple(map(read_transform, plain)),
@@ -127,9 +132,21 @@ def read_density(plain: Plain, data: Data) -> Fit:
     plan, table = _read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
     if not plan.bandwidth:
         return Fit(data, plan, Distribution(None, atoms))
+    if not isinstance(plan.transform, Pieces):
+        return Fit(data, plan, Distribution(_read_estimate(table, plan), atoms))
+    shares = read_array(table["shares"])
+    parts = tuple(_read_estimate(*each) for each in zip(table["parts"], plan.pieces, strict=True))
+    if not (len(shares) == len(parts) and shares.min() > 0 and abs(shares.sum() - 1) < 1e-6):
+        raise ValueError("it is damaged, since the shares of its pieces do not add up")
+    return Fit(
+        data, plan, Distribution(Joined(parts, shares, np.array(plan.transform.cuts)), atoms)
+    )
+
+
+def _read_estimate(table: Plain, plan: Plan) -> MappedEstimate:
     knots, heights, widths = (read_array(table[name]) for name in ("knots", "heights", "widths"))
     curve = Curve.checked(knots, heights, widths, float(table["tail_scale"]))
-    return Fit(data, plan, Distribution(MappedEstimate(plan.transform, curve, plan.bounds), atoms))
+    return MappedEstimate(plan.transform, curve, plan.bounds)
 
 
 def write_joint(fit: JointFit) -> Plain:

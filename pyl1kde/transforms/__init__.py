@@ -1,5 +1,6 @@
 """Increasing maps for transformation kernel estimators."""
 
+from pyl1kde.transforms.adaptive import NormalScores, Pieces
 from pyl1kde.transforms.base import Custom, Extended, Identity, Reflected, Transform
 from pyl1kde.transforms.families import (
     Arcsine,
@@ -19,6 +20,8 @@ __all__ = [
     "Extended",
     "Identity",
     "Logit",
+    "NormalScores",
+    "Pieces",
     "Probit",
     "Reflected",
     "RuppertWand",

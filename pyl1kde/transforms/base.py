@@ -219,3 +219,10 @@ class Reflected(_Wrapper):
     def parameters(self) -> dict[str, float]:
         edges = {"lower_edge": self.lower, "upper_edge": self.upper}
         return self.base.parameters | {name: at for name, at in edges.items() if np.isfinite(at)}
+
+
+def family_of(transform: Transform) -> Transform:
+    """The map inside any wrappers."""
+    while isinstance(transform, Extended | Reflected):
+        transform = transform.base
+    return transform

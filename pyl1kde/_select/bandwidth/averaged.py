@@ -50,7 +50,7 @@ def select(
     # Such an estimate has a useful limit as the kernel widens: one normal curve, or a flat one.
     has_limit = smoother.degree == 2 or np.isfinite(smoother.edges).all()
     if has_limit:
-        wide = 1.2 * (quantiles[38] - quantiles[2])
+        wide = 1.7 * (quantiles[38] - quantiles[2])
     else:
         wide = 1.8 * (quantiles[30] - quantiles[10]) * n**-0.2
     # A few far outliers must not set the range.
@@ -148,11 +148,12 @@ def _normal_reference(sample: Sample, least: float) -> Selection:
     """The bandwidth of least L1 error for a normal density of the sample's spread."""
     sd = sqrt(sample.moments[1] / max(1 - 1 / sample.size, 0.5))
     # Seven tenths of a normal density lie within one standard deviation of its median.
-    around = Sample.from_data(np.abs(sample.values - sample.quantile(0.5)), sample.weights)
-    bandwidth = 1.0296 * min(sd, 1.6 * float(around.quantile(0.7)) or sd) * sample.size**-0.2
+    distances = np.abs(sample.values - sample.quantile(0.5))
+    robust = float(Sample.from_data(distances, sample.weights).quantile(0.7))
+    nearest = distances[distances > 0].min()
+    bandwidth = 1.0296 * min(sd, 1.6 * max(robust, nearest)) * sample.size**-0.2
     # If one row has nearly all the weight, the distance to the next is all that is known.
-    distances = np.abs(sample.values - sample.values[sample.mass.argmax()])
-    least = max(least, distances[distances > 0].min() / 2 * (2 - sample.size))
+    least = max(least, nearest / 2 * (2 - sample.size))
     note = (
         f"With {sample.size:.3g} effective observations there are too few to hold any out, so the "
         "bandwidth is the one that suits a normal density. The shape is little more than a guess."

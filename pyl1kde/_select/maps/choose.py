@@ -86,8 +86,10 @@ class _Contest:
         sample, degrees, reached, resolution = vars(self).values()
         maps = [candidate.transform for candidate in candidates]
         grids, dearer = Grids.under(maps, sample, cells), 1 + _DOUBLE_PRICE_SIZE / sample.size
+        # As in the BIC, a needless map should grow ever rarer with the sample.
+        map_price = _MAP_PRICE * max(1, np.log(sample.size) / 7)
         extras = [
-            _MAP_PRICE * (each.transform != Identity()) + _SEARCH_PRICE * each.searched
+            map_price * (each.transform != Identity()) + _SEARCH_PRICE * each.searched
             for each in candidates
         ]
         narrowing = _NARROWING_PRICE * np.arange(len(grids.widths))[:, None]

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
-from pyl1kde._fit.fitting import Options, fit
+from pyl1kde._fit.fitting import fit
+from pyl1kde._fit.planning import Options
 from pyl1kde._input.queries import at_points
 from pyl1kde._sample.data import read_data, read_sample
 from pyl1kde._sample.reading import Recording, read

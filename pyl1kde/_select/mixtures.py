@@ -1,0 +1,111 @@
+"""A small normal mixture for a sample, grown by splitting components while the BIC improves."""
+
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from pyl1kde._sample.sample import Sample
+from pyl1kde._typing import Floats
+
+MOST_COMPONENTS = 12
+_GROUPS = 384
+_MOST_STEPS = 200
+# A component holds at least this many observations, or it would fit a chance clump.
+_FEWEST_OBSERVATIONS = 8
+
+
+class Mixture(NamedTuple):
+    """Rows of weights, means and standard deviations, with the log likelihood less BIC's price."""
+
+    table: Floats
+    score: float
+
+
+class _Groups(NamedTuple):
+    """Runs of the sample: rows of the mean of 1, x and x² in each, and their masses."""
+
+    powers: Floats
+    mass: Floats
+    size: float
+    finest: float
+
+
+def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
+    """Start with a component between each two `valleys`. None is narrower than `finest`.
+
+    The result has rows of weights, means and standard deviations, and may be empty.
+    """
+    centre, scale = sample.moments[0], sample.moments[1] ** 0.5
+    z, mass = (sample.values - centre) / scale, sample.mass
+    starts = np.unique(sample.rank(np.sin(np.linspace(0, np.pi / 2, _GROUPS, endpoint=False)) ** 2))
+    # No run may straddle a gap between clusters.
+    starts = np.union1d(np.append(0, starts), sample.values.searchsorted(valleys))
+    sums = np.add.reduceat([mass, mass * z, mass * z * z], starts, axis=1)
+    groups = _Groups(sums / sums[0], sums[0], sample.size, finest / scale)
+
+    basins = ((valleys - centre) / scale).searchsorted(groups.powers[1])
+    best = _improved(_from_shares(basins == np.unique(basins)[:, None], groups), groups)
+    while best.table.shape[1] < MOST_COMPONENTS:
+        rivals = [_improved(table, groups) for table in _neighbours(best.table, groups)]
+        if (rival := max(rivals, key=lambda each: each.score)).score <= best.score + 0.5:
+            break
+        best = rival
+    if not np.isfinite(best.score):
+        return np.empty((3, 0))
+    table = best.table[:, best.table[1].argsort()] * [[1], [scale], [scale]]
+    table[1] += centre
+    return np.asarray(table)
+
+
+def _neighbours(table: Floats, groups: _Groups) -> list[Floats]:
+    """The mixture with a broad component added, with its worst one split, and without its least."""
+    shares, _ = _shares(table, groups)
+    z = (groups.powers[1] - table[1][:, None]) / table[2][:, None]
+    skew, kurtosis = ((shares * groups.mass * z**k).sum(axis=1) / table[0] for k in (3, 4))
+    worst = (table[0] * (skew**2 / 6 + (kurtosis - 3) ** 2 / 24)).argmax()
+    halves = np.vstack([shares, shares[worst] * (z[worst] > 0)])
+    halves[worst] -= halves[-1]
+    tables = [
+        np.hstack([table * [[0.6], [1], [0.6]], np.array([[0.4], [0], [1]])]),
+        _from_shares(halves, groups),
+    ]
+    return tables + [np.delete(table, table[0].argmin(), axis=1)] * (table.shape[1] > 2)
+
+
+def _shares(table: Floats, groups: _Groups) -> tuple[Floats, float]:
+    """Each component's share of each group, and the mean log likelihood."""
+    weights, means, sds = table
+    precisions = 1 / (sds * sds)
+    terms = (
+        np.log(weights / sds) - means * means * precisions / 2,
+        means * precisions,
+        -precisions / 2,
+    )
+    logs = np.transpose(terms) @ groups.powers
+    top = logs.max(axis=0)
+    heights = np.exp(logs - top)
+    totals = heights.sum(axis=0)
+    return heights / totals, float(groups.mass @ (np.log(totals) + top))
+
+
+def _from_shares(shares: Floats, groups: _Groups) -> Floats:
+    weights, first, second = groups.powers @ (shares * groups.mass).T + [[1e-300], [0], [0]]
+    means = first / weights
+    return np.array(
+        [weights, means, np.sqrt(np.maximum(second / weights - means**2, groups.finest**2 + 1e-14))]
+    )
+
+
+def _improved(table: Floats, groups: _Groups) -> Mixture:
+    """EM, until a step gains next to nothing."""
+    last = -np.inf
+    for _ in range(_MOST_STEPS):
+        shares, mean = _shares(table, groups)
+        if not (mean - last) * min(groups.size, 20_000) > 0.003:
+            break
+        table, last = _from_shares(shares, groups), mean
+    score = groups.size * mean - 1.5 * table.shape[1] * log(groups.size)
+    return Mixture(
+        table, score if table[0].min() * groups.size >= _FEWEST_OBSERVATIONS else -np.inf
+    )
