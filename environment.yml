@@ -17,6 +17,7 @@ dependencies:
   - r-kde1d  # A peer in the speed benchmark. It is not yet built for R 4.5.
   - r-ks
   - r-mass
+  - r-mclust  # A peer in the study of accuracy.
   - r-reticulate
   - r-roxygen2
   - r-testthat

@@ -1,6 +1,6 @@
 """The default fit's L1 error beside that of R's estimators, each with its defaults.
 
-It needs rpy2, and R with ks, kde1d and logspline.
+It needs rpy2, and R with ks, kde1d and mclust.
 """
 
 import numpy as np
@@ -11,17 +11,18 @@ from pyl1kde._infer.progress import progress
 from pyl1kde._typing import Floats
 from pyl1kde.r._check import session
 from pyl1kde.r._check.references import SELECTORS
-from validation.accuracy import REPLICATES, by_set_and_size
+from validation.accuracy import by_set_and_size
 from validation.densities import DENSITIES, Density, l1_error
 from validation.report import geometric_mean, show
 
+REPLICATES = {100: 10, 1000: 4, 10_000: 2}
 # These are scored as exact sums, which spares them the error of their even grids.
 BANDWIDTHS = {"SJ": SELECTORS["SJ-ste"].default, "ks": SELECTORS["hpi"].default}
 ESTIMATORS = {
     "kde1d": "function(x, at) kde1d::dkde1d(at, kde1d::kde1d(x))",
-    "logspline": """function(x, at) {
-        utils::capture.output(fit <- logspline::logspline(x))
-        logspline::dlogspline(at, fit)
+    "mclust": """function(x, at) {
+        suppressPackageStartupMessages(library(mclust))
+        stats::predict(mclust::densityMclust(x, plot = FALSE, verbose = FALSE), at)
     }""",
 }
 

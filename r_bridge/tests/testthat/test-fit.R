@@ -201,3 +201,23 @@ test_that("absurd work is refused", {
   expect_error(predict(fit, 1, band = "pointwise", resamples = 1e8), "resamples must be at most")
   expect_error(l1_test(fit, fit, permutations = 1e9), "permutations must be at most")
 })
+
+test_that("fits in pieces and through a mixture are read, replayed and saved", {
+  set.seed(1)
+  samples <- list(
+    pieces = c(runif(1500, 0, 0.5), runif(500, 0.5, 2)),
+    mixture = c(rnorm(2250), rnorm(750, 1.5, 0.3))
+  )
+  for (word in names(samples)) {
+    x <- samples[[word]]
+    fit <- l1kde(x)
+    expect_match(paste(summary(fit)$text, collapse = " "), word)
+    again <- l1kde(x, bw = fit$bw, transform = fit$transform, degree = fit$degree)
+    expect_equal(dl1kde(x, again), dl1kde(x, fit))
+    file <- tempfile()
+    write_l1kde(fit, file)
+    expect_equal(pl1kde(x, read_l1kde(file)), pl1kde(x, fit))
+    expect_equal(sum(fit$y) * diff(fit$x)[1], 1, tolerance = 0.01)
+    expect_true(all(predict(fit, c(0.2, 1), band = "pointwise")$se > 0))
+  }
+})
