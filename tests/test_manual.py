@@ -40,7 +40,7 @@ def test_the_tutorial_reports_what_it_computes(tmp_path):
         f"one, at {res.modes().location.item():.0f}",
         f"{region.lower:.0f} to {region.upper:.0f}",
         f"{res.cdf(700):.2f}, the chance",
-        f"distance is {early.distance(late) / 2:.2f}",
+        f"distance is {early.compare(late).total_variation:.2f}",
         f"{early.bw:.0f} and {late.bw:.0f}",
         f"from {early.ppf(0.5):.0f} to {late.ppf(0.5):.0f}",
     ):

@@ -29,9 +29,9 @@ _POLE = 0.01
 # A larger sample would weigh differences that its even quantiles cannot measure.
 _MOST_SCORED = 20_000
 
-# In log likelihood: the simple fit's head start, and the most that one observation can gain or
-# lose. The L1 error does not care how far off the density is at a few points.
-_HEAD_START, _MOST_GAIN = 0.5, 2.5
+# The most log likelihood that one observation can gain or lose. The L1 error does not care how far
+# off the density is at a few points.
+_MOST_GAIN = 2.5
 # The prices of a kernel's degree of freedom and of a map.
 _FREEDOM_PRICE, _MAP_PRICE = 1.3, 1.5
 # That of a cut, times log n. A false jump draws a seam, so it costs the most. The clusters on the
@@ -62,7 +62,7 @@ class Rivals:
             return float(n * gains.mean() - _price(plan, distribution.continuous, x, n))
 
         best = max(rivals, key=lambda rival: merit(*rival))
-        return best if merit(*best) > merit(*simple) + _HEAD_START else simple
+        return best if merit(*best) > merit(*simple) else simple
 
     def _rivals(self, plan: Plan, distribution: Distribution) -> Iterator[Fitted]:
         assert distribution.continuous is not None

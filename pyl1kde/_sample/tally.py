@@ -34,13 +34,12 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, sample: Sample, starts: Ints) -> "Tally":
         """Sum over the runs of equal values that begin at `starts`."""
-        rows, mass, squares = (
-            np.add.reduceat(column, starts, dtype=float)
-            for column in (sample.multiplicity, sample.mass, sample.mass**2 / sample.multiplicity)
-        )
-        counts = (mass**2 / squares).round(6)
-        if sample.weights is None:
-            mass, counts = rows / len(sample), rows
+        rows = np.diff(starts, append=len(sample)) * 1.0
+        mass, counts = rows / len(sample), rows
+        if sample.weights is not None:
+            columns = sample.multiplicity, sample.weights, sample.weights**2 / sample.multiplicity
+            rows, mass, squares = (np.add.reduceat(each, starts, dtype=float) for each in columns)
+            counts = (mass**2 / squares).round(6)
         exact = np.ones(len(starts), bool) if sample.binned is None else ~sample.binned[starts]
         return cls(sample.values[starts], rows, mass, counts, exact)
 

@@ -66,8 +66,11 @@ def _jump(x: Floats, finest: Floats) -> tuple[float, float] | None:
         lengths = x[k:] - x[:-k]
         logs = np.log(np.where(lengths > 2 * finest[k:], lengths, np.nan))
         steps = logs[k:] - logs[:-k]
-        here, trend = steps[k:-k], (steps[: -2 * k] + steps[2 * k :]) / 2
+        before, here, after = steps[: -2 * k], steps[k:-k], steps[2 * k :]
+        trend = (before + after) / 2
         scores = np.nan_to_num(np.minimum(np.abs(here) / sqrt(2), np.abs(here - trend) / sqrt(5)))
+        # In a heavy tail each step exceeds the last. A jump exceeds both of its neighbours.
+        scores *= (here * (here - before) > 0) & (here * (here - after) > 0)
         if (score := scores.max() * sqrt(k)) > best:
             best, window = score, (x[scores.argmax() + k], x[scores.argmax() + 3 * k])
     return window
@@ -76,6 +79,8 @@ def _jump(x: Floats, finest: Floats) -> tuple[float, float] | None:
 def _change_point(sample: Sample, low: float, high: float) -> float:
     """The likeliest place of a jump between two constant densities on a stretch."""
     near = sample.subset(slice(*sample.values.searchsorted([low, high])))
+    if len(near) < 2:
+        return (low + high) / 2
     x, below = near.values, np.cumsum(near.mass)[:-1].clip(0.1, 0.9)
     # The jump lies at the dense side's last point, or a hair beyond.
     places = x[:-1] + np.diff(x) * np.array([[0.1], [0.9]])

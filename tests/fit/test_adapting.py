@@ -8,6 +8,9 @@ from numpy.random import default_rng
 from scipy import stats
 
 from pyl1kde import L1KDE, load
+from pyl1kde._sample.noise import UNLIMITED
+from pyl1kde._sample.sample import Sample
+from pyl1kde._select.cuts import find_cuts
 from pyl1kde.transforms import BoxCox, Identity, NormalScores, Pieces
 from tests.helpers import direct_sum, l1_error, mass_by_quadrature
 from validation.densities import DENSITIES
@@ -99,6 +102,18 @@ class TestAWholeFit:
         frame = res.get_prediction(res.ppf([0.25, 0.5, 0.9])).summary_frame()
         assert (frame.mean_se / frame["mean"]).between(0.003, 0.2).all()
         assert len(res.plot_diagnostics().axes) >= 2
+
+
+def test_a_few_much_repeated_prices():
+    prices = [0.01, 0.1, 0.99, 1, 9.99, 15, 19.99, 25, 30, 35, 39.99, 45, 50, 55, 70]
+    for counts in default_rng(0).geometric(0.1, (20, 15)) * np.r_[1, 1, 6, 3, np.ones(11, int)]:
+        assert np.isfinite(L1KDE(np.repeat(prices, counts)).fit().llf)
+
+
+@pytest.mark.parametrize("law", [stats.cauchy(), stats.uniform()])
+def test_a_heavy_tail_is_no_jump_and_chance_makes_no_gap(law):
+    samples = law.rvs((20, 2000), random_state=0)
+    assert not any(find_cuts(Sample.from_data(x), UNLIMITED) for x in samples)
 
 
 def test_pieces_are_separate_sums_of_kernels():

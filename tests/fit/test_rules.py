@@ -8,11 +8,13 @@ from numpy.random import default_rng
 from scipy import stats
 
 from pyl1kde import L1KDE
+from pyl1kde._fit import adapting
 from pyl1kde._sample import layers, noise
+from pyl1kde._select import cuts
 from pyl1kde._select.bandwidth import averaged
 from pyl1kde._select.maps import candidates, choose
 from tests.helpers import l1_error
-from validation import habits
+from validation import densities, habits
 from validation.densities import DENSITIES
 
 
@@ -20,7 +22,7 @@ def on_density(name, n, samples):
     law = DENSITIES[name]
     draws = law.ppf(default_rng(0).random(samples * n)).reshape(samples, n)
     # The shift keeps zero from being a bound.
-    centre = np.median(draws)
+    centre = law.ppf(np.array([0.5 + 1e-9]))
     points = law.ppf((np.arange(2000) + 0.5) / 2000)
     ratios = [L1KDE(x - centre).fit().pdf(points - centre) / law.pdf(points) for x in draws]
     return 2 * np.maximum(1 - np.array(ratios), 0).mean()
@@ -30,6 +32,13 @@ def on_habit(name, n, shape, samples):
     habit, truth, r = habits.HABITS[name], habits.TRUTHS[shape], default_rng(0)
     fits = (L1KDE(habits.record(habit, truth, n, r)).fit() for _ in range(samples))
     return np.mean([habits.l1_error(res, habit, truth) for res in fits])
+
+
+def at_a_pole():
+    law, r = DENSITIES["matterhorn"], default_rng(0)
+    return np.mean(
+        [densities.l1_error(L1KDE(law.sample(100, r)).fit().pdf, law) for _ in range(20)]
+    )
 
 
 def without_neighbours(marks):
@@ -46,6 +55,23 @@ RULES = [
     (candidates, "_GAPS_IF_OPEN", 3, lambda: on_density("infinite_peak", 1000, 10)),
     (averaged, "_NEAR_TIE", 0.01, lambda: on_density("uniform", 1000, 15)),
     (averaged, "_LEANING", 1e9, lambda: on_density("normal", 1000, 15)),
+    (adapting, "_MOST_GAIN", 1e9, lambda: on_density("normal_cubed", 10_000, 4)),
+    (adapting, "_FREEDOM_PRICE", 0, lambda: on_density("skewed_bimodal", 1000, 8)),
+    (adapting, "_DOUBLE_PRICE_SIZE", 0, lambda: on_density("trimodal", 60, 30)),
+    (
+        adapting,
+        "_CUT_PRICES",
+        adapting._CUT_PRICES | {"gap": 1},
+        lambda: on_density("marronite", 100, 20),
+    ),
+    (
+        adapting,
+        "_CUT_PRICES",
+        adapting._CUT_PRICES | {"sharp peak": -1},
+        lambda: on_density("normal_cubed", 100, 20),
+    ),
+    (adapting, "_POLE", 0, at_a_pole),
+    (cuts, "_JUMP_SCORE", 1e9, lambda: on_density("uniform_scale_mixture", 1000, 4)),
     (noise, "_COMB", 1e9, lambda: on_habit("deflated", 3000, "seasons", 8)),
     (noise, "_LEAST_WINDOW", 0.6, lambda: on_habit("rounded panel", 10_000, "normal", 8)),
     (noise, "_HIDDEN", 1, lambda: on_habit("rounded panel", 3000, "normal", 8)),
