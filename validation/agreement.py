@@ -112,7 +112,7 @@ def main() -> int:
         + scores(rows).to_string(float_format="{:.3g}".format, na_rep="")
     )
     report = options.output / "agreement.txt"
-    report.write_text("\n\n\n".join(sections) + "\n")
+    report.write_text("\n\n\n".join(sections) + "\n", encoding="utf-8")
     print(f"{sections[-1]}\n\nThe full report is in {report}")
     return int("differs" in verdicts)
 

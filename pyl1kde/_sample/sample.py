@@ -11,6 +11,7 @@ from pyl1kde._typing import Counts, Floats, Function, Interval, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
 _FAN_OUT = 4
+_BATCH = 2**15
 # A smaller weight, beside the largest, is raised to this, so that its square does not underflow.
 _LEAST_WEIGHT = 1e-100
 
@@ -84,12 +85,14 @@ class Sample:
     @cached_property
     def moments(self) -> tuple[float, float]:
         """The mean and the variance, with divisor n."""
-        centre = self.quantile(0.5)
-        offsets = self.values - centre
-        shift = np.average(offsets, weights=self.weights)
-        return float(centre + shift), float(
-            np.average((offsets - shift) ** 2, weights=self.weights)
-        )
+        centre, sums = float(self.quantile(0.5)), np.zeros(2)
+        # In batches, so that no copy of a large sample is made.
+        for start in range(0, len(self), _BATCH):
+            offsets = self.values[start : start + _BATCH] - centre
+            weighted = offsets * self.mass[start : start + _BATCH]
+            sums += weighted.sum(), weighted @ offsets
+        shift, square = sums.tolist()
+        return centre + shift, square - shift * shift
 
     @cached_property
     def size(self) -> float:
