@@ -26,8 +26,8 @@ class NormalScores(Transform):
 
     Examples
     --------
-    >>> NormalScores((0.5, 0.5), (-3, 3), (1, 1)).forward(np.array([0.0, 3.0])).round(3)
-    array([0.   , 0.674])
+    >>> NormalScores((0.5, 0.5), (-3, 3), (1, 1)).forward(np.array([-3.0, 3.0])).round(3)
+    array([-0.674,  0.674])
     """
 
     weights: tuple[float, ...]
