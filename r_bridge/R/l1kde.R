@@ -13,6 +13,10 @@
 #' a sentinel. Heaps, such as ages given in fives, have others like them nearby, and are smoothed,
 #' as is rounding. If the data never cross zero, a fit with `transform = "auto"` does not either.
 #'
+#' Where the density has a jump, a gap or several modes, the default also tries pieces that are
+#' smoothed separately, and a map from a normal mixture. `summary` says what was kept. A fit in
+#' pieces has a `bw` of 1, which is a factor on each piece's own bandwidth.
+#'
 #' Groups share one reading of the data: which values are atoms, and whether the variable crosses
 #' zero. Each has its own map and bandwidth.
 #'

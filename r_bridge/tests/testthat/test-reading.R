@@ -25,8 +25,8 @@ test_that("data that never cross zero get a default fit that does not", {
 })
 
 test_that("a fit that still contradicts its data warns, and prints the warning", {
-  # No one map opens three poles, each with detail on twelve decades.
-  x <- seeded(1, 1:3 + 10^runif(2100, -12, 0))
+  # Nothing that is tried opens three poles with ten decades of detail on each side.
+  x <- seeded(1, c(0, 1e3, 2e3) + sample(c(-1, 1), 2100, TRUE) * 10^runif(2100, -10, 0))
   expect_warning(fit <- l1kde(x), "agrees with the data", class = "pyl1kde_fit_warning")
   expect_output(print(fit), "Warning: No curve")
   expect_false(any(grepl("Warning", capture.output(l1kde(skewed)))))
