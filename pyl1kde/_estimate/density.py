@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
-from pyl1kde._typing import Floats, Interval, Mask
+import numpy as np
+
+from pyl1kde._typing import Floats, Interval, Ints, Mask
 
 
 class Profile(NamedTuple):
@@ -23,6 +25,12 @@ class Profile(NamedTuple):
     below: Floats
     joined: Mask
     kernel_widths: Floats
+
+    @property
+    def valleys(self) -> Ints:
+        """The indices of the inner points at which the density turns up again."""
+        falling = self.heights[1:] <= self.heights[:-1]
+        return np.flatnonzero(falling[:-1] & ~falling[1:]) + 1
 
 
 class Density(Protocol):

@@ -61,8 +61,8 @@ class Rivals:
             gains = np.nan_to_num(distribution.logpdf(x) - reference).clip(-_MOST_GAIN, _MOST_GAIN)
             return float(n * gains.mean() - _price(plan, distribution.continuous, x, n))
 
-        best = max(rivals, key=lambda rival: merit(*rival))
-        return best if merit(*best) > merit(*simple) else simple
+        # The simple fit comes first, so it wins ties.
+        return max([simple, *rivals], key=lambda fitted: merit(*fitted))
 
     def _rivals(self, plan: Plan, distribution: Distribution) -> Iterator[Fitted]:
         assert distribution.continuous is not None
@@ -129,10 +129,10 @@ class Rivals:
 
 def _valleys(estimate: Density, least: float) -> Floats:
     """The lowest places between modes that hold at least `least` of the mass."""
-    x, heights, below, *_ = estimate.profile
-    falling = heights[1:] <= heights[:-1]
-    lows = np.flatnonzero(falling[:-1] & ~falling[1:] & (below[1:-1] < 1 - least)) + 1
-    return x[lows[np.diff(below[lows], prepend=0) > least]]
+    profile = estimate.profile
+    lows = profile.valleys
+    lows = lows[profile.below[lows] < 1 - least]
+    return profile.x[lows[np.diff(profile.below[lows], prepend=0) > least]]
 
 
 def _price(plan: Plan, estimate: Density, x: Floats, n: float) -> float:

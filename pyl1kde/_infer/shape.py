@@ -20,8 +20,7 @@ def modes(distribution: Distribution, least_excess: float, count: float) -> Floa
     if (estimate := distribution.continuous) is None:
         return np.empty((0, 5))
     x, heights, below, _, kernel_widths = estimate.profile
-    falling = heights[1:] <= heights[:-1]
-    valleys = np.concatenate([[0], np.flatnonzero(falling[:-1] & ~falling[1:]) + 1, [len(x) - 1]])
+    valleys = np.concatenate([[0], estimate.profile.valleys, [len(x) - 1]])
     # One observation raises a bump that is 0.4 / count high, per bandwidth.
     cell_mass = np.diff(below) - 0.4 / count * kernel_widths
     cell_width = np.diff(x)
