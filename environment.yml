@@ -13,11 +13,18 @@ dependencies:
   - statsmodels
   - rpy2
   - r-base=4.4
+  - r-circular  # A peer for angles.
+  - r-generics
   - r-ggplot2
+  - r-ggridges
   - r-kde1d  # A peer in the speed benchmark. It is not yet built for R 4.5.
+  - r-knitr
   - r-ks
+  - r-markdown
   - r-mass
   - r-mclust  # A peer in the study of accuracy.
+  - r-multimode  # A peer in the study of modes.
   - r-reticulate
   - r-roxygen2
+  - r-survival
   - r-testthat

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from pyl1kde._fit.fitting import fit
 from pyl1kde._fit.options import check_atoms, read_joint_options, read_options
 from pyl1kde._fit.planning import Options
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.progress import progress
-from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._sample.data import Data, read_data

@@ -7,7 +7,7 @@ from typing import Literal
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-from pyl1kde._infer.records import Fit
+from pyl1kde._infer.fit import Fit
 from pyl1kde._report.view import axis_label, view
 
 

@@ -10,7 +10,7 @@ from matplotlib.contour import QuadContourSet
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from pyl1kde._infer.records import JointFit
+from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._report.axes import extent, label, literal, make_room, new_axes, outside_autoscaling
 from pyl1kde._report.joint_view import JointView, read_levels
 

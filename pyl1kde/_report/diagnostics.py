@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from pyl1kde._infer.records import Fit
+from pyl1kde._infer.fit import Fit
 from pyl1kde._report.axes import literal
 from pyl1kde._report.plots import plot_density
 from pyl1kde._report.view import view

@@ -8,7 +8,8 @@ import numpy as np
 
 from pyl1kde._estimate.joint.kernels import get_joint_kernel, is_gaussian
 from pyl1kde._estimate.joint.mapped import JointEstimate
-from pyl1kde._infer.records import Fit, JointFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._input.arrays import as_floats
 from pyl1kde._input.scalars import as_share
 from pyl1kde._report.view import curve_points, view

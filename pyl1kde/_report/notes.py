@@ -1,12 +1,13 @@
 """The notes under a summary: any reason for doubt, then what else the reader should know."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import isfinite
 
 import numpy as np
 
-from pyl1kde._infer.records import Fit, GroupedFit, JointFit
-from pyl1kde._report.wording import group_name, number
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.records import GroupedFit
+from pyl1kde._report.wording import group_name
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
 from pyl1kde.transforms import Identity, Reflected
@@ -56,7 +57,7 @@ def _doubts(fit: Fit) -> Iterator[str]:
     yield from selection.notes
     if FEWEST_TO_SPLIT <= size < 30:
         yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
-    if _is_well_above_noise(selection):
+    if is_well_above_noise(selection):
         yield "The Yatracos distance is well above its noise, so the curve misses some detail."
     if fit.plan.degree == 0 and size and (error := _noise_error(fit)) > max(2 * size**-0.4, 0.05):
         advice = "" if fit.plan.family else " A transformation may help."
@@ -89,7 +90,7 @@ def _worth(before: float, after: float) -> Iterator[str]:
         )
 
 
-def _is_well_above_noise(selection: Selection | MatrixSelection) -> bool:
+def is_well_above_noise(selection: Selection | MatrixSelection) -> bool:
     return selection.distance > max(4 * selection.noise, 0.08)
 
 
@@ -99,29 +100,3 @@ def on_groups(groups: GroupedFit) -> Iterator[str]:
         yield f"{group_name(group)} was not fitted: {reason}."
     for group, fit in groups.members.items():
         yield from (f"{group_name(group)}: {doubt}" for doubt in _doubts(fit))
-
-
-def on_joint(fit: JointFit, names: Sequence[str]) -> Iterator[str]:
-    selection, size = fit.plan.selection, fit.data.size
-    yield from selection.notes
-    if len(selection.distances) and size < 10 * 2.5 ** len(names):
-        yield (
-            f"{size:.0f} effective observations are few for {len(names)} variables, "
-            "so trust no detail."
-        )
-    if _is_well_above_noise(selection):
-        advice = "" if any(fit.plan.families) else " Transformations may help."
-        yield (
-            "The Yatracos distance is well above its noise: no one bandwidth suits all of this "
-            f"density, and about {selection.distance:.0%} of the mass may be misplaced.{advice}"
-        )
-    for name, ties in zip(names, fit.plan.ties, strict=True):
-        if ties.discrete:
-            yield f"{name} is discrete, and is smoothed as if rounded. Try a fit for each value."
-        if ties.piles:
-            listed = ", ".join(map(number, ties.piles[:5])) + ", ..." * (len(ties.piles) > 5)
-            yield f"{name} piles up at {listed}. A joint fit has no atoms, and smooths the piles."
-    if any(ties.habits.repeated for ties in fit.plan.ties):
-        yield "Values are repeated more than rounding explains, so equal rows were counted once."
-    if any(each != Identity() for each in fit.plan.transforms):
-        yield "The bandwidths and H are on the mapped scale."

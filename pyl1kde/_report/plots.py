@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from pyl1kde._infer.records import Fit, GroupedFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.records import GroupedFit
 from pyl1kde._report import axes, view
 from pyl1kde._report.wording import group_name
 

@@ -7,29 +7,19 @@ from math import isfinite
 import numpy as np
 
 from pyl1kde._estimate.joined import Joined
-from pyl1kde._estimate.joint.kernels import Product
-from pyl1kde._fit.joint import JointPlan
 from pyl1kde._fit.plan import Plan
-from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._report import notes
+from pyl1kde._report.joint_summary import of_joint
+from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, place, size_rows
 from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
-from pyl1kde._sample.data import Data
-from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
 
-Row = tuple[str, str]
-
 _TITLE = "L1 Kernel Density Estimate"
-_CHOSEN = " (chosen from the data)"
-_ESTIMATORS = {0: "plain kernel estimate (degree 0)", 2: "local log-quadratic (degree 2)"}
-_SHAPES = {
-    "scaled": "scaled (along the axes)",
-    "sphered": "sphered (as the whole sample)",
-    "clusters": "adapted to clusters",
-}
 _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 
@@ -42,33 +32,13 @@ def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None)
     names = fit.data.names if yname is None else yname
     if isinstance(names, str) or len(names) != len(fit.data.names):
         raise ValueError(f"yname must be a list of {len(fit.data.names)} names; got {names!r}")
-    return _of_joint(fit, names, title or _TITLE)
-
-
-def _place(sample: Sample, value: float) -> str:
-    """A value of the variable, with the digits to tell it from its neighbours."""
-    low, high = sample.quantile([0.25, 0.75])
-    return number(value, (high - low) / 50)
-
-
-def _count_row(nobs: int, dropped: int) -> Row:
-    return "No. observations:", f"{nobs:,}" + f" ({dropped:,} missing dropped)" * bool(dropped)
-
-
-def _size_rows(data: Data) -> Iterator[Row]:
-    yield _count_row(data.nobs, data.dropped)
-    if data.weights is not None:
-        yield "Effective size:", f"{data.size:,.1f} (weighted)"
-
-
-def _method(plan: Plan | JointPlan) -> str:
-    return plan.selection.method + f", times {plan.adjust:g}" * (plan.adjust != 1)
+    return of_joint(fit, names, title or _TITLE)
 
 
 def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
     sample, atoms = fit.data.sample, fit.distribution.atoms
     summary = TextSummary(title, list(notes.on_one(fit)))
-    summary.add_table([("Variable:", name), *_size_rows(fit.data), *_sample_rows(fit)])
+    summary.add_table([("Variable:", name), *size_rows(fit.data), *_sample_rows(fit)])
     if fit.distribution.continuous is not None:
         rows = (
             _piece_rows(fit)
@@ -80,11 +50,11 @@ def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
         shown = sorted(sorted(atoms, key=atoms.__getitem__)[-notes.MOST_LISTED :])
         summary.add_table(
             [["probability", *(f"{atoms[value]:.3g}" for value in shown)]],
-            ["Atom at", *(_place(sample, value) for value in shown)],
+            ["Atom at", *(place(sample, value) for value in shown)],
         )
     quantiles = {"sample": sample.quantile(_LEVELS), "estimate": fit.distribution.ppf(_LEVELS)}
     summary.add_table(
-        [[label, *(_place(sample, value) for value in row)] for label, row in quantiles.items()],
+        [[label, *(place(sample, value) for value in row)] for label, row in quantiles.items()],
         ["Quantile", *(f"{level:.0%}" for level in _LEVELS)],
     )
     return summary
@@ -92,20 +62,20 @@ def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
 
 def _sample_rows(fit: Fit) -> Iterator[Row]:
     sample, plan, atoms = fit.data.sample, fit.plan, fit.distribution.atoms
-    yield "Range:", " to ".join(_place(sample, end) for end in sample.ends)
+    yield "Range:", " to ".join(place(sample, end) for end in sample.ends)
     if np.isfinite(plan.bounds).any():
-        yield "Declared bounds:", " to ".join(_place(sample, end) for end in plan.bounds)
+        yield "Declared bounds:", " to ".join(place(sample, end) for end in plan.bounds)
     if plan.habits and (recorded := rounding(plan.habits)):
         yield "Rounded to:", recorded
     if atoms:
         yield "Atoms:", f"{len(atoms):,}, with {sum(atoms.values()):.1%} of the mass"
     mean, variance = sample.moments
     sd = (variance / max(1 - 1 / sample.size, 0.5)) ** 0.5
-    yield "Mean, sd of the sample:", f"{_place(sample, mean)}, {number(sd)}"
+    yield "Mean, sd of the sample:", f"{place(sample, mean)}, {number(sd)}"
     mean, variance = fit.moments
-    yield "Mean, sd of the fit:", f"{_place(sample, mean)}, {number(variance**0.5)}"
+    yield "Mean, sd of the fit:", f"{place(sample, mean)}, {number(variance**0.5)}"
     if fit.distribution.continuous is not None:
-        modes = [_place(sample, at) for at in fit.modes()[:, 0]]
+        modes = [place(sample, at) for at in fit.modes()[:, 0]]
         yield (
             "Modes:",
             ", ".join(modes) if len(modes) <= notes.MOST_LISTED else f"{len(modes)} of them",
@@ -116,7 +86,7 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
 def _map_rows(fit: Fit) -> Iterator[Row]:
     transform = fit.plan.transform
     is_mapped = family_of(transform) != Identity()
-    yield "Transformation:", purpose(transform) + _CHOSEN * bool(fit.plan.family)
+    yield "Transformation:", purpose(transform) + CHOSEN * bool(fit.plan.family)
     if is_mapped:
         yield "Map:", transform.formula()
     if edges := _edges(fit, transform):
@@ -125,7 +95,7 @@ def _map_rows(fit: Fit) -> Iterator[Row]:
         before = "infinite (a jump)" if fit.q[0] == np.inf else _q_text(fit.q[0])
         changed = is_mapped or not isfinite(fit.q[0])
         yield "Estimated Q:", f"{before} before, {_q_text(fit.q[1])} after" if changed else before
-    yield "Estimator:", _ESTIMATORS[fit.plan.degree]
+    yield "Estimator:", ESTIMATORS[fit.plan.degree]
 
 
 def _edges(fit: Fit, transform: Transform) -> str:
@@ -135,7 +105,7 @@ def _edges(fit: Fit, transform: Transform) -> str:
         ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
     )
     return ", ".join(
-        f"{'soft ' * bool(fade)}{side} at {_place(fit.data.sample, at)}"
+        f"{'soft ' * bool(fade)}{side} at {place(fit.data.sample, at)}"
         for side, at, fade in edges
         if isfinite(at) and (at or not fit.plan.family or notes.stops_at_zero(fit))
     )
@@ -144,9 +114,9 @@ def _edges(fit: Fit, transform: Transform) -> str:
 def _piece_rows(fit: Fit) -> Iterator[Row]:
     plan, sample, estimate = fit.plan, fit.data.sample, fit.distribution.continuous
     assert isinstance(estimate, Joined)
-    yield "Transformation:", purpose(plan.transform) + _CHOSEN * bool(plan.family)
+    yield "Transformation:", purpose(plan.transform) + CHOSEN * bool(plan.family)
     breaks = (
-        f"a {kind} at {_place(sample, cut)}"
+        f"a {kind} at {place(sample, cut)}"
         for kind, cut in zip(estimate.breaks, estimate.cuts, strict=True)
     )
     yield "Parted by:", ", ".join(breaks)
@@ -157,7 +127,7 @@ def _piece_rows(fit: Fit) -> Iterator[Row]:
         words += [f"degree {piece.degree}", f"bandwidth {number(piece.bandwidth)}"]
         yield f"Piece {i + 1}:", "; ".join(words)
     yield "Kernel:", plan.kernel.name
-    yield "Bandwidths chosen by:", _method(plan)
+    yield "Bandwidths chosen by:", method(plan)
 
 
 def _q_text(q: float) -> str:
@@ -169,7 +139,7 @@ def _bandwidth_rows(plan: Plan) -> Iterator[Row]:
     scale = "" if family_of(plan.transform) == Identity() else " on the mapped scale"
     yield "Kernel:", plan.kernel.name
     yield "Bandwidth:", f"{number(plan.bandwidth)} (the kernel's standard deviation{scale})"
-    yield "Chosen by:", _method(plan)
+    yield "Chosen by:", method(plan)
     if len(selection.held_out):
         yield "Estimated from:", f"{plan.effective_size:,.0f} observations"
     if len(selection.candidates):
@@ -184,14 +154,14 @@ def _bandwidth_rows(plan: Plan) -> Iterator[Row]:
 def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
     fits, quartiles = list(groups.members.values()), _LEVELS[1:-1]
     summary = TextSummary(title, list(notes.on_groups(groups)))
-    count = _count_row(sum(fit.data.nobs for fit in fits), groups.dropped)
+    count = count_row(sum(fit.data.nobs for fit in fits), groups.dropped)
     summary.add_table([("Variable:", name), count, ("Kernel:", fits[0].plan.kernel.name)])
     rows = [
         [
             group_name(group),
             f"{fit.data.nobs:,}",
             f"{fit.data.size:,.0f}",
-            *(_place(fit.data.sample, value) for value in fit.distribution.ppf(quartiles)),
+            *(place(fit.data.sample, value) for value in fit.distribution.ppf(quartiles)),
             f"{fit.distribution.masses.sum():.0%}",
             short_name(fit.plan.transform),
             str(fit.plan.degree),
@@ -208,62 +178,3 @@ def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
     header, *rows = (list(compress(row, shown)) for row in [[groups.by, *header], *rows])
     summary.add_table(rows, header)
     return summary
-
-
-def _of_joint(fit: JointFit, names: Sequence[str], title: str) -> TextSummary:
-    data, plan, matrix = fit.data, fit.plan, fit.plan.bandwidth
-    summary = TextSummary(title, list(notes.on_joint(fit, names)))
-    summary.add_table(
-        [("Variables:", ", ".join(names)), *_size_rows(data), *_column_rows(plan, names)]
-    )
-    summary.add_table([*_joint_map_rows(plan, names), *_matrix_rows(plan)])
-    columns = zip(names, data.samples, plan.transforms, matrix.diagonal() ** 0.5, strict=True)
-    summary.add_table(
-        [[name, *_places(sample), short_name(to), number(bw)] for name, sample, to, bw in columns],
-        ["Variable", "Least", "Median", "Greatest", "Map", "Bandwidth"],
-    )
-    summary.add_table(
-        [[name, *(f"{x:.3g}" for x in row)] for name, row in zip(names, matrix, strict=True)],
-        ["H", *names],
-    )
-    return summary
-
-
-def _places(sample: Sample) -> Iterator[str]:
-    low, high = sample.ends
-    return (_place(sample, x) for x in (low, float(sample.quantile(0.5)), high))
-
-
-def _column_rows(plan: JointPlan, names: Sequence[str]) -> Iterator[Row]:
-    for name, bounds, ties in zip(names, plan.bounds, plan.ties, strict=True):
-        if np.isfinite(bounds).any():
-            yield "Declared bounds:", f"{name} from {number(bounds[0])} to {number(bounds[1])}"
-        if (recorded := rounding(ties.habits)) and not ties.discrete:
-            yield "Rounded:", f"{name} to {recorded}"
-
-
-def _joint_map_rows(plan: JointPlan, names: Sequence[str]) -> Iterator[Row]:
-    for name, transform, family in zip(names, plan.transforms, plan.families, strict=True):
-        if family_of(transform) != Identity():
-            yield "Map:", f"{transform.formula()}, where x is {name}" + _CHOSEN * bool(family)
-    yield "Estimator:", _ESTIMATORS[plan.degree]
-
-
-def _matrix_rows(plan: JointPlan) -> Iterator[Row]:
-    selection, kernel = plan.selection, plan.kernel
-    yield (
-        "Kernel:",
-        kernel.name + " (product)" * (isinstance(kernel, Product) and kernel.base.compact),
-    )
-    yield "H chosen by:", _method(plan)
-    if not len(selection.distances):
-        return
-    shapes = np.array(selection.shapes)
-    yield "Candidates:", f"{len(shapes)}, of {len(set(selection.shapes))} shape(s)"
-    best = {name: selection.distances[shapes == name].min() for name in selection.shapes}
-    for place, name in enumerate(sorted(best, key=best.__getitem__)):
-        label = "Yatracos distance:" if place == 0 else ""
-        yield label, f"{best[name]:.3g} at best, {_SHAPES[name]}"
-    yield "Sampling noise:", f"{selection.noise:.2g}"
-    error = "" if np.isnan(selection.error) else f", with standard error {selection.error:.2g}"
-    yield "Integration:", selection.integration + error

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyl1kde._infer.bands import Bands
-from pyl1kde._infer.records import RESAMPLES, Fit
+from pyl1kde._infer.fit import RESAMPLES, Fit
 from pyl1kde._typing import Floats, Interval, Mask, Seed
 
 ATOM_LABEL = "Probability of an atom (dots)"

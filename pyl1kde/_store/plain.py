@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.joint_fit import JointFit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.rows import complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._store import plans
+from pyl1kde._store.joint import read_joint, write_joint
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
 from pyl1kde._store.plans import Plain, read_array, read_texts
 
@@ -49,7 +52,7 @@ def _write(fit: AnyFit, keep: Keep) -> Plain:
             "remove_data=True cannot be used for a joint fit of degree 0, which is a sum over "
             "its rows; save it with its data, or fit with degree=2"
         )
-    return {"data": _write_data(fit.data, keep), **plans.write_joint(fit)}
+    return {"data": _write_data(fit.data, keep), **write_joint(fit)}
 
 
 def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
@@ -67,7 +70,7 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
     if plain["kind"] == "density":
         return density(plain)
     if plain["kind"] == "joint":
-        return plans.read_joint(plain, _read_data(plain["data"], terms))
+        return read_joint(plain, _read_data(plain["data"], terms))
     return GroupedFit(
         {group(entry): density(entry) for entry in plain["groups"]},
         {group(entry): str(entry["reason"]) for entry in plain["failures"]},

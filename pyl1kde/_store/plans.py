@@ -13,20 +13,14 @@ import numpy as np
 from pyl1kde._estimate.curve import Curve
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.joined import Joined
-from pyl1kde._estimate.joint.folded import Folded
-from pyl1kde._estimate.joint.kernels import get_joint_kernel
-from pyl1kde._estimate.joint.mapped import JointEstimate
-from pyl1kde._estimate.joint.matrices import Frame
-from pyl1kde._estimate.joint.mixture import Mixture
 from pyl1kde._estimate.kernels import get_kernel
 from pyl1kde._estimate.mapped import MappedEstimate
-from pyl1kde._fit.joint import JointPlan
 from pyl1kde._fit.plan import Plan
-from pyl1kde._infer.records import Fit, JointFit
+from pyl1kde._infer.fit import Fit
 from pyl1kde._sample.columns import Ties
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.habits import Habits
-from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
+from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.transforms import Custom, Extended, Identity, NormalScores, Pieces, Transform
 from pyl1kde.transforms.families import FAMILIES
@@ -59,7 +53,7 @@ def write_transform(transform: Transform) -> Plain:
         return {"family": "Custom", "own": vars(transform)}
     if type(transform) not in _KINDS:
         return {"family": "subclass", "own": transform}
-    return {"family": type(transform).__name__, **_write_record(transform)}
+    return {"family": type(transform).__name__, **write_record(transform)}
 
 
 def read_transform(plain: Plain) -> Transform:
@@ -67,10 +61,10 @@ def read_transform(plain: Plain) -> Transform:
         return own
     if own and callable(own["function"]):
         return Custom(**own)
-    return _read_record(_MAPS[plain["family"]], plain)
+    return read_record(_MAPS[plain["family"]], plain)
 
 
-def _write_record(record: Any, *omitted: str) -> Plain:
+def write_record(record: Any, *omitted: str) -> Plain:
     names = (field.name for field in fields(record) if field.name not in omitted)
     return {name: _write(getattr(record, name)) for name in names}
 
@@ -79,7 +73,7 @@ def _write(value: Any) -> object:
     if isinstance(value, Transform):
         return write_transform(value)
     if is_dataclass(value):
-        return _write_record(value)
+        return write_record(value)
     if isinstance(value, np.ndarray):
         return read_array(value).ravel()
     if value is None or isinstance(value, tuple):
@@ -87,7 +81,7 @@ def _write(value: Any) -> object:
     return value if isinstance(value, str | bool) else float(value)
 
 
-def _read_record(kind: type[Record], plain: Plain, **known: object) -> Record:
+def read_record(kind: type[Record], plain: Plain, **known: object) -> Record:
     """Read each field that is not `known` by its name. One that has no reader is a float."""
     names = {field.name for field in fields(kind)} - set(known)  # type: ignore[arg-type]
     return kind(**{name: _READERS.get(name, float)(plain[name]) for name in names}, **known)
@@ -106,12 +100,12 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "degree": int,
     "degrees": lambda plain: tuple(map(int, read_array(plain))),
     "family": lambda plain: str(plain) if len(plain) else None,
-    "habits": lambda plain: _read_record(Habits, plain) if len(plain) else None,
+    "habits": lambda plain: read_record(Habits, plain) if len(plain) else None,
     "held_out": lambda plain: read_array(plain).astype(np.intp),
     "kernel": get_kernel,
     "method": str,
-    "selection": lambda plain: _read_record(Selection, plain),
-    "ties": lambda plain: tuple(_read_record(Ties, each) for each in plain),
+    "selection": lambda plain: read_record(Selection, plain),
+    "ties": lambda plain: tuple(read_record(Ties, each) for each in plain),
     "transforms": lambda plain: tuple(map(read_transform, plain)),
 }
 
@@ -119,7 +113,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
 def write_density(fit: Fit) -> Plain:
     """The plan, and the table of the continuous part, which is empty for discrete data."""
     distribution = fit.distribution
-    plan = _write_record(fit.plan, "kernel", "atoms") | {"kernel": fit.plan.kernel.name}
+    plan = write_record(fit.plan, "kernel", "atoms") | {"kernel": fit.plan.kernel.name}
     return {
         "plan": plan | {"atom_values": distribution.places, "atom_masses": distribution.masses},
         "curve": {} if distribution.continuous is None else distribution.continuous.table,
@@ -129,7 +123,7 @@ def write_density(fit: Fit) -> Plain:
 def read_density(plain: Plain, data: Data) -> Fit:
     places, masses = (read_array(plain["plan"][name]) for name in ("atom_values", "atom_masses"))
     atoms = dict(zip(places.tolist(), masses.tolist(), strict=True))
-    plan, table = _read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
+    plan, table = read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
     if not plan.bandwidth:
         return Fit(data, plan, Distribution(None, atoms))
     if not isinstance(plan.transform, Pieces):
@@ -147,37 +141,3 @@ def _read_estimate(table: Plain, plan: Plan) -> MappedEstimate:
     knots, heights, widths = (read_array(table[name]) for name in ("knots", "heights", "widths"))
     curve = Curve.checked(knots, heights, widths, float(table["tail_scale"]))
     return MappedEstimate(plan.transform, curve, plan.bounds)
-
-
-def write_joint(fit: JointFit) -> Plain:
-    """The plan and, at degree 2, the components. At degree 0 the rows are the components."""
-    plan, free, mixture = fit.plan, fit.distribution.mapped.free, {}
-    if plan.degree and isinstance(free, Mixture):
-        mixture = {"origin": free.frame.origin, "mass": free.mass}
-        mixture |= {"means": free.means.T.ravel(), "covariances": free.covariances.ravel()}
-    written = _write_record(plan, "kernel", "bounds") | {"kernel": plan.kernel.name}
-    return {"plan": written, "mixture": mixture}
-
-
-@np.errstate(all="ignore")
-def read_joint(plain: Plain, data: Data) -> JointFit:
-    d, written, parts = len(data.names), plain["plan"], plain["mixture"]
-    selection = _read_record(
-        MatrixSelection,
-        written["selection"],
-        bandwidth=read_array(written["selection"]["bandwidth"]).reshape(d, d),
-        candidates=read_array(written["selection"]["candidates"]).reshape(-1, d, d),
-    )
-    kernel = get_joint_kernel(written["kernel"], d)
-    plan = _read_record(JointPlan, written, kernel=kernel, selection=selection, bounds=data.bounds)
-    if not plan.degree:
-        return JointFit(data, plan, plan.apply(data.cloud))
-    mass = read_array(parts["mass"])
-    mixture = Mixture(
-        Frame(read_array(parts["origin"]).reshape(d), plan.bandwidth),
-        mass,
-        read_array(parts["means"]).reshape(len(mass), d).T.copy(),
-        read_array(parts["covariances"]).reshape(len(mass), d, d),
-    )
-    folded = Folded(mixture, plan.smoother.edges)
-    return JointFit(data, plan, JointEstimate(plan.transforms, folded, np.transpose(plan.bounds)))

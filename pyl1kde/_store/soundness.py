@@ -3,7 +3,9 @@
 import numpy as np
 
 from pyl1kde._estimate.joint.mixture import Mixture
-from pyl1kde._infer.records import AnyFit, Fit, GroupedFit, JointFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.joint_fit import JointFit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 
 
 def check_sound(fit: AnyFit) -> None:

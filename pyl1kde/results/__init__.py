@@ -2,9 +2,10 @@
 
 from typing import TypeAlias
 
-from pyl1kde.results.base import Model, Results
+from pyl1kde.results.base import Results
 from pyl1kde.results.grouped import GroupedResults
 from pyl1kde.results.joint import JointResults
+from pyl1kde.results.model import Model
 from pyl1kde.results.prediction import Prediction
 from pyl1kde.results.single import Comparison, L1KDEResults
 

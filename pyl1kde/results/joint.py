@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyl1kde._infer.records import JointFit
+from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._input.arrays import read_only
 from pyl1kde._input.queries import Values
 from pyl1kde._input.rows import position
 from pyl1kde._input.scalars import as_share, read_rng
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.results.base import DistributionResults, Model
+from pyl1kde.results.base import DistributionResults
+from pyl1kde.results.model import Model
 from pyl1kde.results.single import L1KDEResults
 from pyl1kde.transforms import Identity, Transform
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from pyl1kde._infer import moments, shape
 from pyl1kde._infer.bands import Bands
 from pyl1kde._infer.distance import l1_distance
+from pyl1kde._infer.fit import LEAST_EXCESS, RESAMPLES, Fit
 from pyl1kde._infer.permutation import permutation_test
-from pyl1kde._infer.records import LEAST_EXCESS, RESAMPLES, Fit
 from pyl1kde._input.arrays import as_column, read_only
 from pyl1kde._input.frames import frame, labelled, row_labels
 from pyl1kde._input.queries import Values, at_points, at_probabilities, draw, elementwise
@@ -18,7 +18,8 @@ from pyl1kde._input.scalars import as_count, as_share, read_rng
 from pyl1kde._sample.data import default_names
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.results.base import DistributionResults, Model
+from pyl1kde.results.base import DistributionResults
+from pyl1kde.results.model import Model
 from pyl1kde.results.prediction import Prediction
 from pyl1kde.transforms import Identity, Transform
 

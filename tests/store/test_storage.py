@@ -73,7 +73,7 @@ def test_a_users_own_map_is_refused_and_the_old_file_kept(tmp_path):
         (lambda text: "[" * 100_000, "cannot be opened"),
         (lambda text: text.replace('"BoxCox"', '"Custom", "own": {"function": "id"}'), "cannot be"),
         (lambda text: text.replace('"adjust": 1', '"adjust": -1'), "bandwidth is not positive"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "upgrade"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "upgrade"),
         (lambda text: text.replace("BoxCox", "Custom"), "unknown"),
         (lambda text: text.replace('"widths": [', '"widths": [1, '), "do not match"),
     ],

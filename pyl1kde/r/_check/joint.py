@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pyl1kde._fit.options import read_joint_options
-from pyl1kde._infer.records import JointFit
+from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._typing import Floats
 from pyl1kde.bandwidths import bw_yatracos

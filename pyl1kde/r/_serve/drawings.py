@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pyl1kde._infer.records import Fit
+from pyl1kde._infer.fit import Fit
 from pyl1kde._report import view
 from pyl1kde._report.joint_view import JointView, read_levels
 from pyl1kde._store.plans import Plain, read_pair

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyl1kde import files
-from pyl1kde._infer.records import AnyFit, Fit, GroupedFit
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.scalars import as_share
 from pyl1kde._report.wording import group_name
 from pyl1kde._sample.data import read_data

@@ -1,9 +1,10 @@
-test_that("fits that release 0.1.0 saved with saveRDS give the same numbers", {
-  stored <- readRDS(test_path("saved", "fits-0.1.0.rds"))
+test_that("fits that earlier releases saved with saveRDS give the same numbers", {
+  files <- test_path("saved", c("fits-0.1.0.rds", "fits-version-2.rds"))
+  stored <- do.call(Map, c(c, lapply(files, readRDS)))
   source(test_path("saved", "answers.R"), local = TRUE)
-  for (name in names(stored$fits)) {
-    fit <- stored$fits[[name]]
-    expect_equal(answers(fit), stored$answers[[name]], tolerance = 1e-9, label = name)
+  for (i in seq_along(stored$fits)) {
+    fit <- stored$fits[[i]]
+    expect_equal(answers(fit), stored$answers[[i]], tolerance = 1e-9, label = names(stored$fits)[i])
     expect_output(print(summary(fit)), "Variable")
     expect_silent(drawn(plot(fit)))
     file <- tempfile()
