@@ -1,15 +1,19 @@
-"""One joint fit, from checked data and options: ties, maps, degree, bandwidth matrix, estimate."""
+"""Every choice of a joint fit, and the one way from rows to a distribution under those choices."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyl1kde._estimate.joint.folded import MAX_IMAGES
+from pyl1kde._estimate.joint.borrowing import borrowed
+from pyl1kde._estimate.joint.folded import MAX_IMAGES, Folded
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
 from pyl1kde._estimate.joint.smoother import Smoother
-from pyl1kde._fit.planning import Options, choose_map
+from pyl1kde._estimate.joint.strata import Strata, Stratum, key_name
+from pyl1kde._fit.column_maps import column_map, on_its_side
+from pyl1kde._fit.parts import Layout, Part, pool_key
+from pyl1kde._fit.planning import Options
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._sample.columns import Columns, Ties, read_column
 from pyl1kde._sample.data import Data
@@ -17,22 +21,25 @@ from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.averaged import can_split
-from pyl1kde._select.maps.edges import kept_within
-from pyl1kde._typing import WHOLE_LINE, Floats, Interval
-from pyl1kde.transforms import Extended, Identity, Reflected, ShiftedPower, Transform
+from pyl1kde._typing import Floats, Interval, Ints
+from pyl1kde.transforms import Identity, Transform
 
-# Under these powers a density that jumps at its edge rises from 0 without a corner.
-_POWERS = (0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4)
+# The strata that borrow their shape have about this many components in all.
+_BORROWED_COMPONENTS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
 class JointPlan:
-    """All that a joint fit decided. Each tuple has an entry for each column.
+    """All that a joint fit decided. Each tuple but `parts` has an entry for each column.
 
     Attributes
     ----------
     families : tuple of str
         The family from which the data chose the column's map, or "".
+    atoms : tuple of tuple of float
+        The values that are point masses, ascending.
+    parts : tuple of Part
+        What is smoothed separately, the heaviest first. With none, one matrix serves all the rows.
     """
 
     kernel: JointKernel
@@ -43,10 +50,12 @@ class JointPlan:
     adjust: float
     ties: tuple[Ties, ...]
     bounds: tuple[Interval, ...]
+    atoms: tuple[tuple[float, ...], ...]
+    parts: tuple[Part, ...] = ()
 
     @property
     def bandwidth(self) -> Floats:
-        """The kernel's covariance matrix, H."""
+        """The kernel's covariance matrix, H. Where there are parts it is a typical one."""
         return self.selection.bandwidth * self.adjust**2
 
     @property
@@ -59,98 +68,138 @@ class JointPlan:
             cloud = cloud.subset(np.delete(np.arange(len(cloud)), held_out))
         return cloud.distinct() if self.degree else cloud
 
-    @np.errstate(all="ignore")
-    def apply(self, cloud: Cloud) -> JointEstimate:
-        """Estimate the distribution."""
-        mapped = self.smoother.estimate(self.points(cloud).mapped(self.transforms), self.bandwidth)
+    def on_data_scale(self, mapped: Folded, axes: Ints) -> JointEstimate:
+        """The distribution of some of the variables, from that of their images."""
         if mapped.images > MAX_IMAGES:
             raise ValueError(
                 f"bw is so wide beside the bounds that each point has {mapped.images:.2g} mirror "
                 f"images, and the limit is {MAX_IMAGES:,}; narrow it, or declare fewer bounds"
             )
-        return JointEstimate(self.transforms, mapped, np.transpose(self.bounds))
+        return JointEstimate(self._maps(axes), mapped, np.transpose(self.bounds)[:, axes])
+
+    @np.errstate(all="ignore")
+    def apply(self, cloud: Cloud) -> JointEstimate | Strata:
+        """Estimate the distribution."""
+        if self.parts or any(self.atoms):
+            return self._in_strata(Layout.of(cloud, self.atoms)).plainest
+        mapped = self.smoother.estimate(self.points(cloud).mapped(self.transforms), self.bandwidth)
+        return self.on_data_scale(mapped, np.arange(cloud.dimension))
+
+    def _in_strata(self, layout: Layout) -> Strata:
+        parts, smoother = {key_name(part.key): part for part in self.parts}, self.smoother
+        pools: dict[Part, Folded] = {}
+
+        def smoothed(part: Part, rows: Cloud) -> Folded:
+            points = (rows.distinct() if part.degree else rows).mapped(self._maps(part.free))
+            own = replace(smoother.only(part.free), degree=part.degree)
+            return part.clusters.estimate(points, part.kernels * self.adjust**2, own)
+
+        def estimate(key: Floats, rows: Cloud) -> JointEstimate:
+            if not (part := parts.get(key_name(key)) or parts.get(key_name(pool_key(key)))):
+                raise ValueError(
+                    "transform comes from a fit whose rows lay on other atoms than these do; "
+                    "pass tuple(transform) to use its maps alone"
+                )
+            if not (part.degree and np.isinf(part.key).any()):
+                return self.on_data_scale(smoothed(part, rows), part.free)
+            if part not in pools:
+                pools[part] = smoothed(part, layout.pool(key))
+            most = _BORROWED_COMPONENTS // len(layout.strata)
+            mapped = borrowed(pools[part], rows.mapped(self._maps(part.free)), most)
+            return self.on_data_scale(mapped, part.free)
+
+        return Strata.merging(
+            [
+                Stratum(
+                    key,
+                    float(layout.cloud.mass[index].sum()),
+                    estimate(key, layout.own(key, index)) if np.isnan(key).any() else None,
+                )
+                for key, index in layout.strata
+            ]
+        )
+
+    def _maps(self, axes: Ints) -> tuple[Transform, ...]:
+        return tuple(self.transforms[axis] for axis in axes)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """The columns of `data`, read and mapped, before any matrix is chosen.
+
+    `columns` has each one's options, which differ only in their maps, atoms and bounds.
+    """
+
+    data: Data
+    kernel: JointKernel
+    columns: Sequence[Options]
+    read: Columns
+
+    @classmethod
+    def of(
+        cls,
+        data: Data,
+        kernel: JointKernel,
+        columns: Sequence[Options],
+        readings: Sequence[tuple[Ties, Recording]],
+    ) -> "Draft":
+        if not can_split(data.cloud):
+            columns = [
+                replace(c, transform=Identity()) if c.transform == "auto" else c for c in columns
+            ]
+        ties, recordings = zip(*readings, strict=True)
+        maps = tuple(map(column_map, data.names, recordings, ties, columns))
+        return cls(data, kernel, columns, Columns(data.cloud, ties, recordings, maps))
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        return tuple(c.transform if isinstance(c.transform, str) else "" for c in self.columns)
+
+    def smoother(self, rows: Columns) -> Smoother:
+        """How to smooth `rows` while choosing. They may be those of one stratum."""
+        # A local normal fit would collapse onto the line that a pile or a discrete column makes.
+        is_smooth = can_split(rows.cloud) and not any(t.piles or t.discrete for t in rows.ties)
+        degree = (max if is_smooth else min)(self.columns[0].degrees)
+        smoother = Smoother.mapped(self.read.transforms, self.data.bounds, self.kernel, degree)
+        # A map that the data chose leaves next to no mass near an edge, so folding would be slow.
+        return smoother.unbounded() if all(self.families) else smoother
+
+    def plan(
+        self, degree: int, selection: MatrixSelection, parts: Sequence[Part] = ()
+    ) -> JointPlan:
+        read, adjust = self.read, self.columns[0].adjust
+        variances = selection.bandwidth.diagonal().copy()
+        for part in parts:
+            widest = part.kernels.diagonal(axis1=1, axis2=2).max(axis=0)
+            variances[part.free] = np.maximum(variances[part.free], widest)
+        rows = [recording.rows for recording in read.recordings]
+        maps = map(on_its_side, read.transforms, rows, self.columns, adjust * variances**0.5)
+        return JointPlan(
+            kernel=self.kernel,
+            transforms=tuple(maps),
+            families=self.families,
+            degree=degree,
+            selection=selection,
+            adjust=adjust,
+            ties=read.ties,
+            bounds=self.data.bounds,
+            atoms=tuple(tuple(recording.atoms) for recording in read.recordings),
+            parts=tuple(parts),
+        )
+
+
+def smoothed_whole(sample: Sample, options: Options) -> tuple[Ties, Recording]:
+    """A column's reading when it may have no atoms."""
+    if options.selector.automatic or isinstance(options.transform, str):
+        return read_column(sample, options.limits(sample))
+    return Ties(), Recording({}, sample)
 
 
 @np.errstate(all="ignore")
 def make_joint_plan(
     data: Data, kernel: JointKernel, columns: Sequence[Options], rng: np.random.Generator
 ) -> JointPlan:
-    """Make every choice. The columns' options differ only in their maps and bounds."""
-    shared, enough = columns[0], can_split(data.cloud)
-    if not enough:
-        columns = [
-            replace(c, transform=Identity()) if c.transform == "auto" else c for c in columns
-        ]
-    families = tuple(c.transform if isinstance(c.transform, str) else "" for c in columns)
-    read = Columns(data.cloud, *zip(*map(_read, data.names, data.samples, columns), strict=True))
-
-    # A local normal fit would collapse onto the line that a pile or a discrete column makes.
-    is_smooth = enough and not any(ties.piles or ties.discrete for ties in read.ties)
-    degree = max(shared.degrees) if is_smooth else min(shared.degrees)
-    smoother = Smoother.mapped(read.transforms, data.bounds, kernel, degree)
-    # A map that the data chose leaves next to no mass near an edge, so folding would only be slow.
-    smoother = smoother.unbounded() if all(families) else smoother
-    selection = shared.selector.select_matrix(read, smoother, rng)
-
-    widths = shared.adjust * selection.bandwidth.diagonal() ** 0.5
-    transforms = tuple(map(_on_its_side, read.transforms, data.samples, columns, widths))
-    return JointPlan(
-        kernel, transforms, families, degree, selection, shared.adjust, read.ties, data.bounds
-    )
-
-
-def _read(name: str, sample: Sample, options: Options) -> tuple[Ties, Recording, Transform]:
-    ties, recording = Ties(), Recording({}, sample)
-    try:
-        if options.selector.automatic or isinstance(options.transform, str):
-            ties, recording = read_column(sample, options.limits(sample))
-        return ties, recording, _column_map(recording, ties, options)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"column {name!r}: {error}") from None
-
-
-def _on_its_side(transform: Transform, sample: Sample, options: Options, width: float) -> Transform:
-    """The map, with an edge at zero if the column never crosses zero and the estimate might."""
-    # A local normal fit can be as wide as the data, so their spread adds to the kernel's.
-    spread = np.ptp(transform.forward(sample.quantile([0.16, 0.84]))) / 2
-    reach = options.kernel.reach * (float(spread) + width)
-    return kept_within(transform, options.side(sample), sample.ends, reach)
-
-
-def _column_map(data: Recording, ties: Ties, options: Options) -> Transform:
-    """Check a given map, or choose the one that the column would get alone, with open edges.
-
-    Reflection at an edge is biased under a tilted kernel, and where the density piles up in a
-    corner. So a map stretches the edge instead, and goes on along its tangent beyond the data.
-    """
-
-    def alone(transform: Transform | str) -> Transform:
-        return choose_map(data, replace(options, transform=transform), WHOLE_LINE)[0]
-
-    if options.transform == "auto" and ties.discrete:
-        return Identity()
-    transform = alone(options.transform)
-    if not (isinstance(options.transform, str) and isinstance(transform, Reflected)):
-        return transform
-    lower, upper = np.isfinite([transform.lower, transform.upper])
-    return alone("probit") if lower and upper else _opened(data, 1 if lower else -1)
-
-
-def _opened(data: Recording, direction: int) -> Transform:
-    """The power of the distance from just beyond one end that makes the sample most symmetric."""
-    sample = data.draws
-    inward = sample.values[::direction]
-    end = float(inward[0])
-    levels = np.array([0.005, 0.03, 0.5, 0.97])
-    near, *bulk = sample.quantile(levels if direction > 0 else 1 - levels)
-    gap = max(
-        abs(near - end), abs(inward[3] - end), data.resolution.near(end), 4 * abs(np.spacing(end))
-    )
-    origin = end - direction * float(gap)
-
-    def skew(transform: Transform) -> float:
-        low, middle, high = transform.forward(np.array(bulk))
-        return float(abs((high + low - 2 * middle) / (high - low)))
-
-    base = min((ShiftedPower(origin, power, bulk[1] - origin) for power in _POWERS), key=skew)
-    return Extended(base, lower=end) if direction > 0 else Extended(base, upper=end)
+    """The plan with one matrix and no atoms."""
+    draft = Draft.of(data, kernel, columns, list(map(smoothed_whole, data.samples, columns)))
+    smoother = draft.smoother(draft.read)
+    return draft.plan(smoother.degree, columns[0].selector.select_matrix(draft.read, smoother, rng))

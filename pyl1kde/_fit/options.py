@@ -10,6 +10,7 @@ import numpy as np
 from pyl1kde._estimate.joint.kernels import JointKernel, get_joint_kernel
 from pyl1kde._estimate.kernels import Kernel, get_kernel
 from pyl1kde._fit.planning import Options
+from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
 from pyl1kde._input.rows import by_column
 from pyl1kde._input.scalars import as_positive
@@ -34,11 +35,12 @@ def read_options(
 
 
 def read_joint_options(
-    data: Data, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any
+    data: Data, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any = "auto"
 ) -> tuple[JointKernel, list[Options]]:
     """The kernel and each column's options. "auto" means for each what it does for one alone."""
     d = len(data.names)
-    selector, joint = _read_bw(bw, d), get_joint_kernel(_kernel_name(kernel, bw), d)
+    selector = Replay.asked_by(bw, transform, degree) or _read_bw(bw, d)
+    joint = get_joint_kernel(_kernel_name(kernel, bw), d)
     maps = list(map(_read_transform, by_column(transform, data.names, "transform", "auto")))
     if any(each == "reflect" or (isinstance(each, Reflected) and any(each.fades)) for each in maps):
         raise ValueError(
@@ -50,7 +52,26 @@ def read_joint_options(
         for each, bounds in zip(maps, data.bounds, strict=True)
     ]
     degrees = max((column.degrees for column in columns), key=len)
-    return joint, [replace(column, degrees=degrees) for column in columns]
+    rules = _read_joint_atoms(atoms, data, selector, joint.base)
+    pairs = zip(columns, rules, strict=True)
+    return joint, [replace(column, degrees=degrees, atoms=rule) for column, rule in pairs]
+
+
+def _read_joint_atoms(
+    atoms: Any, data: Data, selector: Selector, kernel: Kernel
+) -> list[AtomRule | None]:
+    """Each column's rule. Strata need the default rule and the Gaussian kernel."""
+    is_free = selector.automatic and not kernel.compact
+    rules = [_read_atoms(each, is_free) for each in by_column(atoms, data.names, "atoms", "auto")]
+    for axis, rule in enumerate(rules):
+        if rule and isinstance(rule, tuple):
+            check_atoms(rule, data.samples[axis])
+    if any(rules) and not (is_free or isinstance(selector, Replay)):
+        raise ValueError(
+            'atoms can be named for a joint fit only with bw="yatracos" and kernel="gaussian"; '
+            "leave out either atoms or those options"
+        )
+    return rules
 
 
 def _settled(

@@ -24,19 +24,24 @@ def plot_joint(
     if not {"colors", "cmap"} & set(style):
         style = {"colors": plt.colormaps["viridis"](np.linspace(0.75, 0, len(shares))), **style}
 
-    def draw_pair(ax: Axes, across: int, up: int) -> QuadContourSet:
+    def draw_pair(ax: Axes, across: int, up: int) -> QuadContourSet | None:
         if points:
             x, y = seen.points[[across, up]]
             ax.scatter(x, y, s=6, color="0.45", alpha=seen.opacity, lw=0)
+        for outline in seen.violins(across, up):
+            ax.fill(*outline, color="C0", alpha=0.4, lw=0)
+        x, y, masses = seen.discs(across, up)
+        if len(masses):
+            ax.scatter(x, y, s=600 * masses, color="C0", lw=0)
         x, y, heights, cuts = seen.contours(across, up, shares)
-        return ax.contour(x, y, heights, levels=cuts[::-1], **style)
+        return ax.contour(x, y, heights, levels=cuts[::-1], **style) if cuts else None
 
     if count == 2:
         ax = new_axes(ax)
         with outside_autoscaling(ax):
             _legend(ax, draw_pair(ax, 0, 1), shares)
-        make_room(ax, "x", extent(seen.margins[:1], ax.get_xscale()))
-        make_room(ax, "y", extent(seen.margins[1:], ax.get_yscale()))
+        make_room(ax, "x", [*extent(seen.margins[:1], ax.get_xscale()), *seen.limits[0]])
+        make_room(ax, "y", [*extent(seen.margins[1:], ax.get_yscale()), *seen.limits[1]])
         label(ax, "x", fit.data.names[0], lambda: seen.margins[:1])
         label(ax, "y", fit.data.names[1], lambda: seen.margins[1:])
         return ax
@@ -44,17 +49,23 @@ def plot_joint(
         raise ValueError(f"ax is for two variables; the pairs plot of {count} makes its own figure")
 
     figure, axes = _pairs_grid(fit.data.names)
+    contours = None
     for across, up in combinations(range(count), 2):
-        contours = draw_pair(axes[up, across], across, up)
+        contours = draw_pair(axes[up, across], across, up) or contours
         axes[up, across].set(xlim=seen.limits[across], ylim=seen.limits[up])
     for axis, cell in enumerate(axes.diagonal()):
         cell.plot(*seen.curve(axis), color="C0")
+        margin = seen.margins[axis].distribution
+        # An atom's stick is its probability, as a share of the panel's height.
+        cell.vlines(margin.places, 0, margin.masses, transform=cell.get_xaxis_transform(), lw=2)
         cell.set(xlim=seen.limits[axis], ylim=(0, None), yticks=[])
     _legend(figure, contours, shares, loc="upper right")
     return axes
 
 
 def _legend(owner: Any, contours: Any, shares: list[float], **options: Any) -> None:
+    if contours is None:
+        return
     lines, labels = contours.legend_elements()[0][::-1], [f"{100 * p:g}%" for p in shares]
     owner.legend(lines, labels, title="Mass enclosed", edgecolor="none", **options)
 

@@ -1,6 +1,7 @@
 """A density folded back into a box, which keeps its mass at 1 whatever the bandwidth matrix."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,10 +47,22 @@ class Folded:
         periods = np.ptp(self.free.extent, axis=0) / (high - low)
         return float(np.where(closed == 2, periods, closed + 1).prod())
 
-    def marginal(self, variables: list[int]) -> "Folded":
-        """The density of some of the variables, if the kernel is Gaussian."""
+    @property
+    def mixture(self) -> Mixture:
+        """The density before it is folded, if the kernel is Gaussian."""
         assert isinstance(self.free, Mixture)
-        return Folded(self.free.marginal(variables), self.edges[:, variables])
+        return self.free
+
+    def marginal(self, variables: list[int]) -> "Folded":
+        """The density of some of the variables."""
+        return Folded(self.mixture.marginal(variables), self.edges[:, variables])
+
+    def conditional(self, variables: list[int], values: Floats) -> "Folded":
+        """The density of the other variables, where these have these values."""
+        images, _ = self.marginal(variables)._mirror(values[:, None])
+        return Folded(
+            self.mixture.conditional(variables, images), np.delete(self.edges, variables, 1)
+        )
 
     def draw(self, levels: Floats) -> Floats:
         return fold(self.free.draw(levels), self.edges)
@@ -82,6 +95,21 @@ class Folded:
             points, owners = points.take(sources, axis=1), owners[sources]
             points[axis] = places[wanted]
         return points, owners
+
+
+def blend(densities: Sequence[Folded], weights: Floats) -> Folded:
+    """The weighted mean of densities with the same edges, held in the frame of the heaviest."""
+    heaviest, parts = densities[weights.argmax()], [each.mixture for each in densities]
+    frame, shares = heaviest.mixture.frame, weights / weights.sum()
+    whole = replace(
+        heaviest.mixture,
+        mass=np.concatenate([share * each.mass for share, each in zip(shares, parts, strict=True)]),
+        means=np.hstack([frame.enter(each.frame.leave(each.means)) for each in parts]),
+        covariances=frame.enter_matrix(
+            np.concatenate([each.frame.leave_matrix(each.covariances) for each in parts])
+        ),
+    )
+    return Folded(whole, heaviest.edges)
 
 
 def fold(points: Floats, edges: Floats) -> Floats:

@@ -40,6 +40,11 @@ def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
     return Mixture(frame, mass / mass.sum(), centres + shifts.T, covariances, rough)
 
 
+def window_moments(cloud: Cloud, windows: Mixture) -> Floats:
+    """Each component's share of the sum of (1, x)(1, x)' about its centre, for points in its frame."""
+    return _moments(cloud, np.zeros((len(cloud), 1, 1)), windows)[0]
+
+
 def _windows(cells: Cloud, frame: Frame, rough: bool) -> Mixture:
     """A coarse plain estimate, whose components' shares of its height are the windows."""
     width = 1.0

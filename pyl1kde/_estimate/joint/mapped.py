@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -64,11 +65,36 @@ class JointEstimate:
         transforms = tuple(self.transforms[axis] for axis in variables)
         return JointEstimate(transforms, self.mapped.marginal(variables), self.bounds[:, variables])
 
+    def conditional(self, variables: list[int], values: Floats) -> "JointEstimate":
+        """The distribution of the other variables, if the kernel is Gaussian."""
+        images = forward([self.transforms[axis] for axis in variables], values[:, None])[:, 0]
+        others = tuple(each for axis, each in enumerate(self.transforms) if axis not in variables)
+        mapped = self.mapped.conditional(variables, images)
+        return JointEstimate(others, mapped, np.delete(self.bounds, variables, 1))
+
     @cached_property
     def _log_heights(self) -> Floats:
-        levels = quasi_uniforms(self.uniforms, _LEVEL_DRAWS, np.random.default_rng(0))
-        return np.sort(self.logpdf(self.draw(levels)))
+        return log_heights(self)
 
     def hdr_level(self, level: float) -> float:
-        """The height above which the density holds `level` of its mass (Hyndman, 1996)."""
-        return float(np.exp(self._log_heights[int((1 - level) * (_LEVEL_DRAWS - 1) + 0.5)]))
+        return height_enclosing(self._log_heights, level)
+
+
+class Drawable(Protocol):
+    @property
+    def uniforms(self) -> int: ...
+
+    def draw(self, levels: Floats) -> Floats: ...
+
+    def logpdf(self, points: Floats) -> Floats: ...
+
+
+def log_heights(distribution: Drawable) -> Floats:
+    """The log density at a fixed set of quasi-random draws, ascending."""
+    levels = quasi_uniforms(distribution.uniforms, _LEVEL_DRAWS, np.random.default_rng(0))
+    return np.sort(distribution.logpdf(distribution.draw(levels)))
+
+
+def height_enclosing(logs: Floats, level: float) -> float:
+    """The height above which a density holds `level` of its mass (Hyndman, 1996)."""
+    return float(np.exp(logs[int((1 - level) * (len(logs) - 1) + 0.5)]))

@@ -87,6 +87,23 @@ class Mixture:
         covariances = project @ self.covariances @ project.T
         return replace(self, frame=frame, means=project @ self.means, covariances=covariances)
 
+    def conditional(self, variables: list[int], points: Floats) -> "Mixture":
+        """The density of the other variables, where these are at any of the `points`."""
+        others = [axis for axis in range(len(self.means)) if axis not in variables]
+        given, rest = self.marginal(variables), self.marginal(others)
+        to_given = given.frame.inverse_root @ self.frame.root[variables]
+        to_rest = rest.frame.inverse_root @ self.frame.root[others]
+        between = to_rest @ self.covariances @ to_given.T
+        slopes = between @ given._precisions
+        offsets = given.frame.enter(points) - given.means.T[:, :, None]
+        squares = np.einsum("min,min->mn", given._precisions @ offsets, offsets)
+        logs = given._log_peaks[:, None] - squares / 2
+        component, point = np.nonzero(logs > logs.max() - _DEPTH[self.rough])
+        mass = np.exp(logs[component, point] - logs.max())
+        means = rest.means[:, component] + (slopes @ offsets)[component, :, point].T
+        covariances = (rest.covariances - slopes @ between.mT)[component]
+        return replace(rest, mass=mass / mass.sum(), means=means, covariances=covariances)
+
     def draw(self, levels: Floats) -> Floats:
         chosen = pick(self.mass, levels[0])
         roots = np.linalg.cholesky(self.covariances)[chosen]

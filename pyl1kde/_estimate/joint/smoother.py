@@ -13,7 +13,7 @@ from pyl1kde._estimate.joint.matrices import Frame
 from pyl1kde._estimate.joint.mixture import Mixture
 from pyl1kde._estimate.mapped import mapped_smoother
 from pyl1kde._sample.cloud import Cloud, merge
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import Floats, Interval, Ints
 from pyl1kde.transforms import Transform
 
 # Up to this many points, a plain estimate is the exact sum.
@@ -51,6 +51,11 @@ class Smoother:
         columns = zip(maps, bounds, strict=True)
         edges = [mapped_smoother(*column, kernel.base, degree).edges for column in columns]
         return cls(kernel, degree, np.transpose(edges))
+
+    def only(self, axes: Ints) -> "Smoother":
+        """The smoother of some of the variables."""
+        kernel = replace(self.kernel, dimension=len(axes))
+        return replace(self, kernel=kernel, edges=self.edges[:, axes])
 
     def unbounded(self) -> "Smoother":
         return replace(self, edges=no_edges(self.edges.shape[1]))

@@ -65,7 +65,7 @@ class _Entry(NamedTuple):
 
 def select(data: Columns, smoother: Smoother, rng: np.random.Generator) -> MatrixSelection:
     """Choose a bandwidth matrix that is nowhere narrower than the rounding of the data."""
-    cloud, least = _untied(data, smoother.degree, rng)
+    cloud, least = untied(data, rng).mapped(data.transforms), least_matrix(data, smoother.degree)
     d, n, ladder = cloud.dimension, cloud.size, _LADDERS[smoother.degree]
     if not can_split(cloud):
         return _too_few(cloud, least)
@@ -73,7 +73,7 @@ def select(data: Columns, smoother: Smoother, rng: np.random.Generator) -> Matri
     if (np.isfinite(smoother.edges).sum(axis=0) + 1).prod() > _MOST_IMAGES:
         smoother = smoother.unbounded()
     on_cells = d == 2 and is_gaussian(smoother.kernel) and np.isinf(smoother.edges).all()
-    cloud = _thinned(cloud, int(_ROWS_ON_CELLS * sqrt(n)) if on_cells else ladder.rows, rng)
+    cloud = thinned(cloud, int(_ROWS_ON_CELLS * sqrt(n)) if on_cells else ladder.rows, rng)
 
     # The best bandwidth falls as n to this power, and the candidates see only half of the rows.
     rate, seen = 1 / (d + 4 + 2 * smoother.degree), cloud.size / 2
@@ -135,7 +135,7 @@ def _halves(cloud: Cloud, rng: np.random.Generator) -> list[Mask]:
     return [half for first in firsts for half in (first, ~first)]
 
 
-def _thinned(cloud: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
+def thinned(cloud: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
     """About `rows` points at most, each kept with a chance in proportion to its mass."""
     if len(cloud) <= rows:
         return cloud
@@ -162,8 +162,8 @@ def _too_few(cloud: Cloud, least: Floats) -> MatrixSelection:
     return MatrixSelection(matrix, "normal reference rule", notes=(note,))
 
 
-def _untied(data: Columns, degree: int, rng: np.random.Generator) -> tuple[Cloud, Floats]:
-    """Mapped rows that look like draws from a density, and the least matrix to hide rounding."""
+def untied(data: Columns, rng: np.random.Generator) -> Cloud:
+    """Rows that look like draws from a density."""
     cloud = data.cloud
     if not all(ties.habits.step and not ties.habits.repeated for ties in data.ties):
         cloud = cloud.distinct()
@@ -173,14 +173,21 @@ def _untied(data: Columns, degree: int, rng: np.random.Generator) -> tuple[Cloud
             if rest.any() and can_split(cloud.subset(rest)):
                 cloud = cloud.subset(rest)
 
-    points, least = cloud.points.copy(), np.zeros(cloud.dimension)
+    points = cloud.points.copy()
     for axis, recording in enumerate(data.recordings):
         if recording.tally is not None:
             # Each row moves to a random place in the interval that its value stands for.
             rows, x = recording.rows, points[axis]
             levels = rng.uniform(rows.share_below(x, "left"), rows.share_below(x, "right"))
             points[axis] = recording.spread.quantile(levels)
-            # The final estimate uses the rounded rows, and degree 2 needs more width to hide that.
-            wider = 1.4 if degree else 1
-            least[axis] = wider * recording.resolution.least_bandwidth(data.transforms[axis], 0)
-    return replace(cloud, points=points).mapped(data.transforms), np.diag(least**2)
+    return replace(cloud, points=points)
+
+
+def least_matrix(data: Columns, degree: int) -> Floats:
+    """The narrowest matrix that hides the rounding of the rows."""
+    least = [
+        0.0 if recording.tally is None else recording.resolution.least_bandwidth(transform, 0)
+        for recording, transform in zip(data.recordings, data.transforms, strict=True)
+    ]
+    # The final estimate uses the rounded rows, and degree 2 needs more width to hide that.
+    return np.diag(((1.4 if degree else 1) * np.array(least)) ** 2)

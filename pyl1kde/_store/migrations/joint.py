@@ -1,7 +1,9 @@
 """The steps of a saved joint fit from each version to the next."""
 
+from math import nan
+
 from pyl1kde._store.migrations.density import habits_of_version_1
-from pyl1kde._store.plans import Plain
+from pyl1kde._store.plans import Plain, read_array
 
 
 def _to_2(fit: Plain) -> Plain:
@@ -17,7 +19,11 @@ def _to_2(fit: Plain) -> Plain:
 
 
 def _to_3(fit: Plain) -> Plain:
-    return fit
+    plan, d, strata = fit["plan"], len(fit["plan"]["transforms"]), []
+    if float(plan["degree"]):
+        matrix = read_array(plan["selection"]["bandwidth"]) * float(plan["adjust"]) ** 2
+        strata = [{"key": [nan] * d, "share": 1.0, "mixture": fit["mixture"] | {"matrix": matrix}}]
+    return fit | {"plan": plan | {"atoms": [[]] * d, "parts": []}, "strata": strata}
 
 
 STEPS = _to_2, _to_3
