@@ -1,13 +1,14 @@
-"""Measure the joint estimator against ks: accuracy and agreement.
+"""Measure the joint estimator against ks and mclust: accuracy and agreement.
 
     python -m validation.joint
 
-It needs R, ks and rpy2, and exits with status 1 if a target is missed.
+It needs R, ks, mclust and rpy2, and exits with status 1 if a target is missed.
 """
 
 import argparse
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,10 +19,13 @@ from pyl1kde._typing import Floats
 from pyl1kde.r import RUnavailableError
 from pyl1kde.r._check import session
 from tests.estimate.direct import criterion
-from validation.joint_densities import TUNED, UNSEEN, l1_error
+from validation.joint_densities import FURTHER, TUNED, UNSEEN, l1_error
 from validation.report import Bar, geometric_mean, judge, show
 
 TARGETS = {(2, "normal mixtures"): 1.05, (2, "skewed or heavy-tailed"): 0.50}
+MCLUST = """suppressPackageStartupMessages(library(mclust))
+    fit <- mclust::densityMclust(x, plot = FALSE, verbose = FALSE)
+    stats::predict(fit, matrix(a, ncol = d), logarithm = TRUE)"""
 PLANE = {name: f for kind in TUNED[2].values() for name, f in kind.items()}
 
 
@@ -35,10 +39,10 @@ def in_r(source: str, x: Floats, *others: Floats) -> Floats:
 
 
 def errors(samples: int) -> pd.DataFrame:
-    """Mean L1 errors at n = 1000: that of ks, and ours as a ratio to it."""
+    """Mean L1 errors at n = 1000: that of ks, and the others as ratios to it."""
     cases = [
         (d, kind, name, density, seed)
-        for table in (TUNED, UNSEEN)
+        for table in (TUNED, FURTHER, UNSEEN)
         for d, kinds in table.items()
         for kind, densities in kinds.items()
         for name, density in densities.items()
@@ -50,10 +54,12 @@ def errors(samples: int) -> pd.DataFrame:
         x = density.rvs(1000, np.random.default_rng(seed))
         model, plug_in = L1KDE(x), in_r("ks::Hpi(x)", x).reshape(d, d)
         fits = model.fit(bw=plug_in), model.fit(), model.fit(transform=None)
-        rows.append((d, kind, name, *(l1_error(res.logpdf, density, 5000) for res in fits)))
-    table = pd.DataFrame(rows, columns=["d", "kind", "density", "ks", "default", "plain"])
+        logs = *(res.logpdf for res in fits), partial(in_r, MCLUST, x)
+        rows.append((d, kind, name, *(l1_error(logpdf, density, 5000) for logpdf in logs)))
+    table = pd.DataFrame(rows, columns=["d", "kind", "density", "ks", "default", "plain", "mclust"])
     means = table.groupby(["d", "kind", "density"], sort=False).mean()
-    return means.assign(default=means.default / means.ks, plain=means.plain / means.ks)
+    ratios = means.div(means.ks, axis=0).assign(ks=means.ks)
+    return ratios.assign(default_over_mclust=means.default / means.mclust)
 
 
 def agreement() -> Iterator[Bar]:
@@ -92,7 +98,7 @@ def main() -> int:
     means = table.groupby(["d", "kind"], sort=False).agg(geometric_mean)
     bars = [Bar(f"L1 error over ks, {k}", means.default[d, k], t) for (d, k), t in TARGETS.items()]
 
-    show("L1 error of ks (Hpi) at n = 1000, and ours over it", table, 2)
+    show("L1 error of ks (Hpi) at n = 1000, and the others over it", table, 2)
     show("Geometric means", means, 2)
     return judge([*bars, *agreement()])
 

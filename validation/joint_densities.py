@@ -141,10 +141,10 @@ TUNED = {
     5: _beyond_two(5),
 }
 
-#: Densities that played no part in tuning.
-UNSEEN = {
+#: The choice of clusters was tuned on these too.
+FURTHER = {
     2: {
-        "unseen normal mixtures": {
+        "further normal mixtures": {
             "four corners": _normals(
                 (1, (-1, 1), _THIRDS, 0.4),
                 (3, (-1, -1), _THIRDS, 0.6),
@@ -157,7 +157,7 @@ UNSEEN = {
             ),
             "nine bumps": _normals(*((1, (i, j), (0.25, 0.25), 0) for i, j in np.ndindex(3, 3))),
         },
-        "unseen others": {
+        "further others": {
             "Weibull, chi-square": _copula(0.7, stats.weibull_min(0.8), stats.chi2(3)),
             "lognormal clusters": _exp(
                 _normals((1, (0, 0), (0.5, 0.5), 0.5), (1, (2, 1), (0.6, 0.8), -0.3))
@@ -168,4 +168,37 @@ UNSEEN = {
             "triangle": _given(stats.beta(2, 1), lambda x: stats.uniform(0, x)),
         },
     }
+}
+
+#: Densities that played no part in tuning.
+UNSEEN = {
+    2: {
+        "unseen normal mixtures": {
+            "needle and cloud": _normals((3, (0, 0), (2, 2), 0.2), (1, (1, -1), (0.6, 0.5), -0.95)),
+            "three sizes": _normals(
+                (5, (0, 0), (1.5, 1), 0.6),
+                (3, (4, -2), (0.5, 0.7), -0.5),
+                (1, (-2, 3), (0.15, 0.15), 0),
+            ),
+            "zigzag": _normals(*((1, (2.5 * i, 0), (0.8, 1), 0.85 * (-1) ** i) for i in range(4))),
+        },
+        "unseen others": {
+            "Student clusters": _mixture(
+                (2, 1),
+                [
+                    _student(2, 5, 0.7),
+                    _scipy(stats.multivariate_t((4, -1), [[0.2, -0.1], [-0.1, 0.3]], 4)),
+                ],
+            ),
+            "wave": _given(stats.norm(0, 1.5), lambda x: stats.norm(np.sin(2 * x), 0.3)),
+            "gamma given gamma": _given(stats.gamma(3), lambda x: stats.gamma(1 + x)),
+        },
+    },
+    4: {
+        "unseen normal mixtures": {
+            "unlike pair": _normals(
+                (2, (0,) * 4, (1,) * 4, 0.7), (1, (2, 0, -1, 1), (0.3,) * 4, -0.2)
+            )
+        }
+    },
 }

@@ -56,19 +56,22 @@ def check_occurs(name: str, value: float, atoms: Sequence[float]) -> None:
         raise ValueError(f"given has {name} = {value:.12g}, but {name} takes only {listed}")
 
 
-def share_nearby(margin: Strata, values: Floats, variances: Floats) -> float:
-    """About what share of the rows the kernel weighs at `values`, as Kish would count them."""
+def count_nearby(margin: Strata, values: Floats, variances: Floats, size: float) -> float:
+    """Kish's count of the `size` observations under a kernel with these `variances` at `values`.
+
+    A local normal fit can have a kernel that takes in every row, however far. So none counts as
+    wider than the normal reference.
+    """
     ((key, _),) = by_key(values[:, None], [list(each) for each in margin.atoms])
-    free = np.isnan(key)
-    for own, share, estimate in margin.members:
-        if not np.array_equal(own, key, equal_nan=True):
-            continue
-        if estimate is None:
-            return share
-        at = values[free, None]
-        slopes = sum(t.log_slope(x) for t, x in zip(estimate.transforms, at, strict=True))
-        volume = np.log(4 * pi * variances[free]).sum() / 2
-        return share * float(
-            np.nan_to_num(np.exp(np.minimum(estimate.logpdf(at) - slopes + volume, 0)))[0]
-        )
-    return 0.0
+    if (stratum := margin.with_key(key)) is None:
+        return 0.0
+    _, share, estimate = stratum
+    if estimate is None:
+        return share * size
+    at, mixture = values[stratum.free, None], estimate.mapped.mixture
+    means, scales = mixture.margins()
+    spreads = (scales**2 + (means.T - means @ mixture.mass).T ** 2) @ mixture.mass
+    kernel = np.minimum(variances[stratum.free], spreads * (share * size) ** (-2 / (len(at) + 4)))
+    slopes = sum(t.log_slope(x) for t, x in zip(estimate.transforms, at, strict=True))
+    logs = estimate.logpdf(at) - slopes + np.log(4 * pi * kernel).sum() / 2
+    return share * size * min(float(np.nan_to_num(np.exp(logs))[0]), 1)

@@ -22,7 +22,7 @@ from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._typing import Floats, Function, Interval
 
 # With fewer observations than this near a condition, only the tails of the kernels reach it.
-_FEWEST_NEARBY = 0.01
+_FEWEST_NEARBY = 1e-3
 _CONDITIONAL = "the joint fit, of which this is a conditional"
 
 
@@ -131,7 +131,7 @@ class JointFit:
                 conditions.check_occurs(names[axis], value, list(self.strata.atoms[axis]))
         words = ", ".join(f"{names[axis]} = {value:.12g}" for axis, value in fixed.items())
         margin, values = self.strata.marginal(axes), np.array(list(fixed.values()))
-        nearby = self._size * conditions.share_nearby(margin, values, variances[axes])
+        nearby = conditions.count_nearby(margin, values, variances[axes], self._size)
         if nearby < _FEWEST_NEARBY:
             raise ValueError(
                 f"given has {words}, which is outside the data: no rows lie at or near it; "

@@ -21,8 +21,7 @@ def read_lines(
     points: Any, names: Sequence[str], spread: Callable[[int, int], Floats]
 ) -> list[Floats]:
     """Each variable's values. `spread` gives those for a variable's place and a count."""
-    is_list = isinstance(points, list | tuple)
-    settings = by_column(dict(enumerate(points)) if is_list else points, names, "points", None)
+    settings = by_column(points, names, "points", None)
     lines = []
     for axis, (name, setting) in enumerate(zip(names, settings, strict=True)):
         if setting is None:

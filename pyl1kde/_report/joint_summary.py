@@ -50,7 +50,7 @@ def of_joint(fit: JointFit, names: Sequence[str], title: str) -> TextSummary:
 
 
 def _part_rows(fit: JointFit, part: Part, names: Sequence[str]) -> Iterator[list[str]]:
-    """A row for the part, and one for each of its clusters. The numbers are of its free variables."""
+    """A row for the part, and one for each of its clusters, over its free variables."""
     plan, keys, free = fit.plan, fit.strata.keys, part.free
     own = {key_name(each.key) for each in plan.parts}
     serving = [key if key_name(key) in own else pool_key(key) for key in keys]
@@ -141,12 +141,12 @@ def _notes(fit: JointFit, names: Sequence[str]) -> Iterator[str]:
             listed = ", ".join(map(number, ties.piles[:5])) + ", ..." * (len(ties.piles) > 5)
             yield f"{name} piles up at {listed}. This fit smooths the piles."
     if any(fit.plan.atoms):
-        yield "The density is the probability of a row's atoms times the density of its other values."
+        yield "A row's density is the probability of its atoms times the density of the rest."
     if any(part.degree and np.isinf(part.key).any() for part in fit.plan.parts):
         yield "Thin combinations of atoms borrow their shape from all the rows."
     if any(len(part.clusters) > 1 for part in fit.plan.parts):
         yield "Clusters serve the smoothing. They need not be modes, or real groups."
     if any(ties.habits.repeated for ties in fit.plan.ties):
         yield "Values are repeated more than rounding explains, so equal rows were counted once."
-    if any(each != Identity() for each in fit.plan.transforms):
+    if any(family_of(each) != Identity() for each in fit.plan.transforms):
         yield "The bandwidths and H are on the mapped scale."

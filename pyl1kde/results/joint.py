@@ -99,8 +99,8 @@ class JointResults(DistributionResults[JointFit]):
 
         Parameters
         ----------
-        points : int, array_like, list or dict, optional
-            A count or the values themselves: for all variables, or in a list or dict by column.
+        points : int, array_like or dict, optional
+            A count or the values themselves: for all variables, or in a dict by column.
             A count is spread evenly over the central 99.8% of the variable's continuous part, and
             its atoms are added. The default is 101, or fewer beyond two variables.
 

@@ -5,12 +5,15 @@ import pytest
 
 from pyl1kde import L1KDE
 from tests.estimate.direct import box, correlated, kernel_sum
+from validation.joint_densities import FURTHER
 
 H = np.array([[0.1, 0.04], [0.04, 0.05]])
 X = correlated(500)
+CROSS = FURTHER[2]["further normal mixtures"]["cross"].rvs(500, np.random.default_rng(0))
 FITS = {
     "default": lambda: L1KDE(X).fit(),
     "mapped": lambda: L1KDE(np.exp(X / 2)).fit(),
+    "clusters": lambda: L1KDE(CROSS).fit(),
     "plain": lambda: L1KDE(X).fit(transform=None),
     "product": lambda: L1KDE(X).fit(bw=H, kernel="biweight"),
     "radial": lambda: L1KDE(X).fit(bw=H, kernel="radial-epanechnikov"),
@@ -78,6 +81,20 @@ def test_a_level_encloses_its_mass(res, cells):
     for share in (0.5, 0.9):
         inside = res.pdf(centres) >= res.hdr_level(share)
         assert masses[inside].sum() == pytest.approx(share, abs=0.01)
+
+
+def test_a_conditional_is_a_slice_of_pdf(res):
+    if res.kernel != "gaussian":
+        with pytest.raises(ValueError, match='needs a fit with kernel="gaussian"'):
+            res.conditional({0: 0.5})
+        return
+    for axis, value in ((0, 0.05), (1, 0.9)):
+        value = max(value, res.marginal(axis).ppf(0.02))
+        y = np.linspace(*res.marginal(1 - axis).ppf([1e-9, 1 - 1e-9]), 20_000)
+        heights = res.pdf(np.insert(y[:, None], axis, value, axis=1))
+        heights /= np.trapezoid(heights, y)
+        ours = res.conditional({axis: value}).pdf(y)
+        assert ours == pytest.approx(heights, abs=2e-3 * heights.max())
 
 
 def test_a_value_does_not_depend_on_the_other_points(res):

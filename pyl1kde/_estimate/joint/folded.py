@@ -99,7 +99,7 @@ class Folded:
 
 def blend(densities: Sequence[Folded], weights: Floats) -> Folded:
     """The weighted mean of densities with the same edges, held in the frame of the heaviest."""
-    heaviest, parts = densities[weights.argmax()], [each.mixture for each in densities]
+    heaviest, parts = densities[int(weights.argmax())], [each.mixture for each in densities]
     frame, shares = heaviest.mixture.frame, weights / weights.sum()
     whole = replace(
         heaviest.mixture,

@@ -41,7 +41,7 @@ def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
 
 
 def window_moments(cloud: Cloud, windows: Mixture) -> Floats:
-    """Each component's share of the sum of (1, x)(1, x)' about its centre, for points in its frame."""
+    """Each component's share of the sum of (1, x)(1, x)' about its centre, within the frame."""
     return _moments(cloud, np.zeros((len(cloud), 1, 1)), windows)[0]
 
 

@@ -102,10 +102,13 @@ class Strata:
     def _by_name(self) -> dict[bytes, Stratum]:
         return {key_name(stratum.key): stratum for stratum in self.members}
 
+    def with_key(self, key: Floats) -> Stratum | None:
+        return self._by_name.get(key_name(key))
+
     def logpdf(self, points: Floats) -> Floats:
         values = np.full(points.shape[1], -np.inf)
         for key, index in by_key(points, [list(each) for each in self.atoms]):
-            if stratum := self._by_name.get(key_name(key)):
+            if stratum := self.with_key(key):
                 values[index] = np.log(stratum.share)
                 if stratum.estimate is not None:
                     values[index] += stratum.estimate.logpdf(points[np.ix_(stratum.free, index)])
@@ -119,7 +122,7 @@ class Strata:
     @property
     def uniforms(self) -> int:
         """The number of uniform draws that make one draw."""
-        return self.keys.shape[1] + 2
+        return len(self.keys.T) + 2
 
     def draw(self, levels: Floats) -> Floats:
         order, points = np.argsort(levels[0]), np.empty((self.keys.shape[1], levels.shape[1]))
@@ -181,7 +184,7 @@ class Strata:
 
 def key_name(key: Floats) -> bytes:
     """A key in a form that can be looked up, which NaN cannot."""
-    return np.where(np.isnan(key), np.inf, key + 0.0).tobytes()
+    return np.where(np.isnan(key), -np.inf, key + 0.0).tobytes()
 
 
 def _sum(alike: list[Stratum], total: float) -> Stratum:

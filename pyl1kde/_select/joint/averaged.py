@@ -147,7 +147,9 @@ def thinned(cloud: Cloud, rows: int, rng: np.random.Generator) -> Cloud:
 def normal_reference(cloud: Cloud) -> Floats:
     """The matrix of least asymptotic L2 error for a normal density, as ``ks::Hns``."""
     d, n = cloud.dimension, cloud.size
-    covariance = np.cov(cloud.points, aweights=cloud.mass, ddof=0) / max(1 - 1 / n, 0.5)
+    covariance = np.cov(cloud.points, aweights=cloud.mass, ddof=0).reshape(d, d) / max(
+        1 - 1 / n, 0.5
+    )
     # A far outlier can leave the covariance singular to within round-off.
     covariance += 5e-13 * np.diag(covariance.diagonal())
     return np.asarray((4 / ((d + 2) * n)) ** (2 / (d + 4)) * covariance)

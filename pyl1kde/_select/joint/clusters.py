@@ -10,7 +10,7 @@ from pyl1kde._estimate.joint.clusters import Clusters
 from pyl1kde._estimate.joint.matrices import frame_of
 from pyl1kde._estimate.joint.mixture import products
 from pyl1kde._sample.cloud import Cloud
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Mask
 
 MOST_CLUSTERS = 12
 # A cluster holds at least this many observations for each variable, or it would fit a chance clump.
@@ -103,7 +103,7 @@ def _splits(found: Scored, cloud: Cloud) -> Iterator[Floats]:
         yield shares
 
 
-def _ways(z: Floats, mass: Floats, weight: float) -> Iterator[tuple[float, Floats]]:
+def _ways(z: Floats, mass: Floats, weight: float) -> Iterator[tuple[float, Mask]]:
     """Ways to part standardised points, each with the size of the moment that suggests it."""
     d, squares = len(z), (z * z).sum(axis=0)
     # Two clusters side by side lie along an axis of the fourth moments, or of the third.
@@ -116,7 +116,7 @@ def _ways(z: Floats, mass: Floats, weight: float) -> Iterator[tuple[float, Float
     flaws = third**2 / 6 + np.log(np.clip(fourth - third**2 - 1, 1e-9, 2) / 2) ** 2 / 6
     best = flaws.argmax()
     yield weight * flaws[best], along[best] > third[best] / 2
-    yield weight * (mass @ squares**2 / (d * (d + 2)) - 1) ** 2 / 2, squares > d
+    yield weight * float(mass @ squares**2 / (d * (d + 2)) - 1) ** 2 / 2, squares > d
     if d > 1:
         # Clusters that cross have one centre, and differ in the sign of some quadratic form.
         forms = (z[:, None] * z - np.eye(d)[:, :, None] * squares / d).reshape(d * d, -1)

@@ -14,11 +14,11 @@ from pyl1kde._estimate.joint.clusters import Clusters
 from pyl1kde._estimate.joint.folded import Folded
 from pyl1kde._estimate.joint.matrices import Frame, at_least
 from pyl1kde._estimate.joint.smoother import Smoother
-from pyl1kde._sample.cloud import Cloud, forward
+from pyl1kde._sample.cloud import Cloud
 from pyl1kde._sample.columns import Columns
 from pyl1kde._select.joint.averaged import can_split, least_matrix, thinned, untied
 from pyl1kde._select.joint.clusters import find_clusters, improved
-from pyl1kde._typing import Floats, Mask
+from pyl1kde._typing import Floats, Ints, Mask
 from pyl1kde.transforms import Transform
 
 Maps = tuple[Transform, ...]
@@ -72,7 +72,7 @@ class _Trial:
     size: float
     matrix: Floats
     smoothers: dict[Maps, Smoother]
-    folds: np.ndarray
+    folds: Ints
 
     def rivals(self, maps: Maps, rng: np.random.Generator) -> list[Rival]:
         """The clusters that this scale shows, with each width of kernel."""
@@ -117,7 +117,7 @@ class _Trial:
         """Each point's log density on the data's scale, as the other folds estimate it."""
         points = self.cloud.points
         logs: Floats = np.sum([t.log_slope(x) for t, x in zip(maps, points, strict=True)], axis=0)
-        mapped = replace(self.cloud, points=forward(maps, points))
+        mapped = self.cloud.mapped(maps)
         for fold in range(_FOLDS):
             held = self.folds == fold
             density = estimate(mapped.subset(~held), fold, self.smoothers[maps])
