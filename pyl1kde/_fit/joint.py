@@ -133,6 +133,7 @@ class Draft:
     data: Data
     kernel: JointKernel
     columns: Sequence[Options]
+    families: tuple[str, ...]
     read: Columns
 
     @classmethod
@@ -143,17 +144,15 @@ class Draft:
         columns: Sequence[Options],
         readings: Sequence[tuple[Ties, Recording]],
     ) -> "Draft":
-        if not can_split(data.cloud):
-            columns = [
-                replace(c, transform=Identity()) if c.transform == "auto" else c for c in columns
-            ]
+        is_few = not can_split(data.cloud)
+        used = [
+            replace(c, transform=Identity()) if is_few and c.transform == "auto" else c
+            for c in columns
+        ]
+        families = tuple(c.transform if isinstance(c.transform, str) else "" for c in used)
         ties, recordings = zip(*readings, strict=True)
-        maps = tuple(map(column_map, data.names, recordings, ties, columns))
-        return cls(data, kernel, columns, Columns(data.cloud, ties, recordings, maps))
-
-    @property
-    def families(self) -> tuple[str, ...]:
-        return tuple(c.transform if isinstance(c.transform, str) else "" for c in self.columns)
+        maps = tuple(map(column_map, data.names, recordings, ties, used))
+        return cls(data, kernel, columns, families, Columns(data.cloud, ties, recordings, maps))
 
     def smoother(self, rows: Columns) -> Smoother:
         """How to smooth `rows` while choosing. They may be those of one stratum."""

@@ -35,6 +35,10 @@ def test_draws_keep_the_atoms_and_their_dependence(options):
     assert ours.corr().to_numpy() == pytest.approx(theirs.corr().to_numpy(), abs=0.05)
 
 
+def test_a_tiny_table_of_positive_values_gives_no_negative_draws():
+    assert L1KDE(FRAME[:25]).fit().rvs(5000, rng=0).min() == 0
+
+
 def test_pdf_sums_and_integrates_to_the_marginals():
     ages, hours = np.linspace(0, 80, 81), np.linspace(1e-6, 12_000, 301)
     heights = FIT.grid({"age": ages, "hours": np.append(0, hours)}).to_numpy().reshape(81, 302, 4)
