@@ -16,9 +16,18 @@ _LEVELS = (np.arange(2048) + 0.5) / 2048
 class Density:
     pdf: Function
     ppf: Function
+    parts: tuple[tuple[float, Any], ...] = ()
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
         return self.ppf(rng.random(n))
+
+    def large_sample(self, n: int, rng: np.random.Generator) -> Floats:
+        """A mixture's quantiles are slow to find, so this draws from its `parts` if it has any."""
+        if not self.parts:
+            return self.sample(n, rng)
+        weights, laws = zip(*self.parts, strict=True)
+        counts = zip(laws, rng.multinomial(n, weights), strict=True)
+        return np.concatenate([law.rvs(count, random_state=rng) for law, count in counts])
 
     @cached_property
     def at_quantiles(self) -> tuple[Floats, Floats]:
@@ -50,12 +59,13 @@ def _law(law: Any) -> Density:
 
 
 def _mixture(*parts: tuple[float, Any]) -> Density:
-    return _by_bisection(
+    whole = _by_bisection(
         lambda x: sum(weight * law.pdf(x) for weight, law in parts),
         lambda x: sum(weight * law.cdf(x) for weight, law in parts),
         min(law.ppf(1e-9) for _, law in parts),
         max(law.isf(1e-9) for _, law in parts),
     )
+    return Density(whole.pdf, whole.ppf, parts)
 
 
 def _normals(*parts: tuple[float, float, float]) -> Density:
@@ -151,5 +161,27 @@ FURTHER = {
     "decay_and_bump": _mixture((0.7, stats.expon()), (0.3, stats.norm(4, 0.4))),
 }
 """Densities outside that set, to confirm that a gain is not peculiar to it."""
+
+UNSEEN = {
+    "t_6": _law(stats.t(6)),
+    "inverse_gaussian": _law(stats.invgauss(0.6)),
+    "gompertz": _law(stats.gompertz(0.1)),
+    "semicircle": _law(stats.semicircular()),
+    "trapezoid": _law(stats.trapezoid(0.15, 0.7)),
+    "asymmetric_laplace": _law(stats.laplace_asymmetric(1.8)),
+    "log_uniform": _law(stats.loguniform(1, 60)),
+    "flat_topped": _law(stats.gennorm(5)),
+    "staircase": _mixture(
+        (0.5, stats.uniform(0, 1)), (0.2, stats.uniform(1, 2)), (0.3, stats.uniform(3, 0.8))
+    ),
+    "bunching": _mixture((0.8, stats.gamma(4)), (0.2, stats.expon(5, 0.4))),
+    "two_gammas": _mixture((0.35, stats.gamma(2)), (0.65, stats.gamma(30, scale=0.35))),
+    "two_t": _mixture((0.7, stats.t(4)), (0.3, stats.t(4, 6, 0.6))),
+    "outlying_cluster": _normals((0.93, 0, 1), (0.07, 9, 0.5)),
+    "four_bumps": _normals((0.3, 0, 0.5), (0.2, 1.7, 0.3), (0.35, 4, 0.9), (0.15, 6.5, 0.25)),
+    "spike_on_a_slope": _mixture((0.85, stats.triang(0, 0, 10)), (0.15, stats.norm(6, 0.08))),
+    "two_betas": _mixture((0.5, stats.beta(1, 6)), (0.5, stats.beta(8, 1.5))),
+}
+"""Densities that played no part in setting any constant. Report on them, and never tune to them."""
 
 DENSITIES = BERLINET_DEVROYE | FURTHER

@@ -3,6 +3,8 @@
 It needs rpy2, and R with ks, kde1d and mclust.
 """
 
+import argparse
+
 import numpy as np
 import pandas as pd
 
@@ -12,7 +14,7 @@ from pyl1kde._typing import Floats
 from pyl1kde.r._check import session
 from pyl1kde.r._check.references import SELECTORS
 from validation.accuracy import by_set_and_size
-from validation.densities import DENSITIES, Density, l1_error
+from validation.densities import DENSITIES, UNSEEN, Density, l1_error
 from validation.report import geometric_mean, show
 
 REPLICATES = {100: 10, 1000: 4, 10_000: 2}
@@ -43,10 +45,12 @@ def main() -> None:
     for package in ("ks", *ESTIMATORS):
         if error := session.call("function(name) length(loadNamespace(name))", package).error:
             raise SystemExit(error)
-    rng = np.random.default_rng(2027)
-    cases = [(n, name, i) for n in REPLICATES for name in DENSITIES for i in range(REPLICATES[n])]
+    parser = argparse.ArgumentParser("python -m validation.peers", description=__doc__)
+    parser.add_argument("--unseen", action="store_true", help="use the densities kept from tuning")
+    rng, laws = np.random.default_rng(2027), UNSEEN if parser.parse_args().unseen else DENSITIES
+    cases = [(n, name, i) for n in REPLICATES for name in laws for i in range(REPLICATES[n])]
     rows = {
-        (n, name, i): errors(DENSITIES[name].sample(n, rng), DENSITIES[name])
+        (n, name, i): errors(laws[name].sample(n, rng), laws[name])
         for n, name, i in progress(cases, "Peers")
     }
     table = pd.DataFrame(rows).T.rename_axis(["n", "density", "sample"])
@@ -54,8 +58,10 @@ def main() -> None:
         "Share of samples with no answer, scored as the best peer that has one", table.isna().mean()
     )
     best = table.drop(columns="pyl1kde").min(axis=1)
-    means = by_set_and_size(table.T.fillna(best).T.groupby(["n", "density"]).mean())
-    means = means.agg(geometric_mean)
+    each = table.T.fillna(best).T.groupby(["n", "density"]).mean()
+    ratios = each.pyl1kde / each.drop(columns="pyl1kde").min(axis=1)
+    show("Over the best peer on each density", ratios.unstack("n"), 2)
+    means = by_set_and_size(each).agg(geometric_mean)
     means["over the best peer"] = means.pyl1kde / means.drop(columns="pyl1kde").min(axis=1)
     show("Geometric mean of the L1 error", means)
 

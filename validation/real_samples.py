@@ -11,7 +11,7 @@ from pyl1kde._typing import Floats
 from validation.columns import real_columns
 from validation.report import geometric_mean, show
 
-REPLICATES = {100: 8, 1000: 4}
+REPLICATES = {100: 16, 1000: 8}
 
 
 def has_few_ties(x: Floats) -> bool:

@@ -10,7 +10,9 @@ from pyl1kde._typing import Floats
 
 MOST_COMPONENTS = 12
 _GROUPS = 384
-_MOST_STEPS = 200
+_MOST_STEPS = 100
+# A trial ends if this many steps like its last would leave it behind.
+_PATIENCE = 40
 # A component holds at least this many observations, or it would fit a chance clump.
 _FEWEST_OBSERVATIONS = 8
 
@@ -47,7 +49,7 @@ def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
     basins = ((valleys - centre) / scale).searchsorted(groups.powers[1])
     best = _improved(_from_shares(basins == np.unique(basins)[:, None], groups), groups)
     while best.table.shape[1] < MOST_COMPONENTS:
-        rivals = [_improved(table, groups) for table in _neighbours(best.table, groups)]
+        rivals = [_improved(each, groups, best.score) for each in _neighbours(best.table, groups)]
         if (rival := max(rivals, key=lambda each: each.score)).score <= best.score + 0.5:
             break
         best = rival
@@ -97,15 +99,27 @@ def _from_shares(shares: Floats, groups: _Groups) -> Floats:
     )
 
 
-def _improved(table: Floats, groups: _Groups) -> Mixture:
-    """EM, until a step gains next to nothing."""
-    last = -np.inf
+def _improved(table: Floats, groups: _Groups, to_beat: float = -np.inf) -> Mixture:
+    """EM, until a step gains next to nothing, or too little to reach the score `to_beat`.
+
+    Each step goes further than EM's own while that pays (Salakhutdinov and Roweis, 2003).
+    """
+    price, stride = 1.5 * table.shape[1] * log(groups.size), 1.0
+    shares, mean = _shares(table, groups)
     for _ in range(_MOST_STEPS):
-        shares, mean = _shares(table, groups)
-        if not (mean - last) * min(groups.size, 20_000) > 0.003:
+        plain = _from_shares(shares, groups)
+        ahead = table * (plain / table) ** stride
+        ahead[0] /= ahead[0].sum()
+        ahead[1] = table[1] + stride * (plain[1] - table[1])
+        ahead[2] = np.maximum(ahead[2], groups.finest)
+        found, reached = _shares(ahead, groups)
+        if stride > 1 and not reached > mean:
+            stride = 1.0
+            continue
+        gain, table, shares, mean = reached - mean, ahead, found, reached
+        is_hopeless = groups.size * (mean + _PATIENCE * gain) - price < to_beat
+        if not gain * min(groups.size, 20_000) > 0.003 or (is_hopeless and stride > 3):
             break
-        table, last = _from_shares(shares, groups), mean
-    score = groups.size * mean - 1.5 * table.shape[1] * log(groups.size)
-    return Mixture(
-        table, score if table[0].min() * groups.size >= _FEWEST_OBSERVATIONS else -np.inf
-    )
+        stride *= 1.5
+    is_sound = table[0].min() * groups.size >= _FEWEST_OBSERVATIONS
+    return Mixture(table, groups.size * mean - price if is_sound else -np.inf)

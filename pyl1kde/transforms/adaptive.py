@@ -70,12 +70,16 @@ class NormalScores(Transform):
         places = np.unique(means + sds * np.linspace(-8, 8, 129))
         return places, (weights * ndtr((places - means) / sds)).sum(axis=0) - 0.5
 
+    @cached_property
+    def _node_scores(self) -> Floats:
+        return self._scores(self._nodes[0])
+
     def forward(self, x: Floats) -> Floats:
         return self._scores(self.base.forward(x).ravel()).reshape(np.shape(x))
 
     def inverse(self, y: Floats) -> Floats:
         places, wanted = self._nodes[0], np.where(np.isfinite(y), y, 0).ravel()
-        scores = self._scores(places)
+        scores = self._node_scores
         cell = scores.searchsorted(wanted)
         low, high = np.append(-np.inf, places)[cell], np.append(places, np.inf)[cell]
         u = np.interp(wanted, scores, places)
@@ -83,6 +87,9 @@ class NormalScores(Transform):
         for _ in range(5):
             found = self._scores(u)
             u = np.clip(u + (wanted - found) * np.exp(-self._log_slope(u, found)), low, high)
+            # The step just taken has squared this error.
+            if np.abs(wanted - found).max(initial=0) < 1e-7:
+                break
         return self.base.inverse(np.where(np.isfinite(y), u.reshape(np.shape(y)), y))
 
     def log_slope(self, x: Floats) -> Floats:

@@ -8,7 +8,7 @@ from numpy.random import default_rng
 from scipy import stats
 
 from pyl1kde import L1KDE
-from pyl1kde._fit import adapting
+from pyl1kde._fit import adapting, judging
 from pyl1kde._sample import layers, noise
 from pyl1kde._select import cuts
 from pyl1kde._select.bandwidth import averaged
@@ -55,23 +55,24 @@ RULES = [
     (candidates, "_GAPS_IF_OPEN", 3, lambda: on_density("infinite_peak", 1000, 10)),
     (averaged, "_NEAR_TIE", 0.01, lambda: on_density("uniform", 1000, 15)),
     (averaged, "_LEANING", 1e9, lambda: on_density("normal", 1000, 15)),
-    (adapting, "_MOST_GAIN", 1e9, lambda: on_density("normal_cubed", 10_000, 4)),
-    (adapting, "_FREEDOM_PRICE", 0, lambda: on_density("skewed_bimodal", 1000, 8)),
-    (adapting, "_DOUBLE_PRICE_SIZE", 0, lambda: on_density("trimodal", 60, 30)),
+    (judging, "_MOST_GAIN", 1e9, lambda: on_density("normal_cubed", 10_000, 4)),
+    (judging, "_FREEDOM_PRICE", 0, lambda: on_density("skewed_bimodal", 1000, 8)),
+    (judging, "_DOUBLE_PRICE_SIZE", 0, lambda: on_density("trimodal", 60, 30)),
     (
-        adapting,
+        judging,
         "_CUT_PRICES",
-        adapting._CUT_PRICES | {"gap": 1},
+        judging._CUT_PRICES | {"gap": 1},
         lambda: on_density("marronite", 100, 20),
     ),
     (
-        adapting,
+        judging,
         "_CUT_PRICES",
-        adapting._CUT_PRICES | {"sharp peak": -1},
+        judging._CUT_PRICES | {"sharp peak": -1},
         lambda: on_density("normal_cubed", 100, 20),
     ),
     (adapting, "_POLE", 0, at_a_pole),
     (cuts, "_JUMP_SCORE", 1e9, lambda: on_density("uniform_scale_mixture", 1000, 4)),
+    (cuts, "_GAP_MARGIN", 1e9, lambda: on_density("trimodal_uniform", 100, 10)),
     (noise, "_COMB", 1e9, lambda: on_habit("deflated", 3000, "seasons", 8)),
     (noise, "_LEAST_WINDOW", 0.6, lambda: on_habit("rounded panel", 10_000, "normal", 8)),
     (noise, "_HIDDEN", 1, lambda: on_habit("rounded panel", 3000, "normal", 8)),

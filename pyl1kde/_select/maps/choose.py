@@ -20,7 +20,7 @@ from pyl1kde.transforms import Identity, Transform
 # data, and a false one draws a cliff, so it costs the most. A map that is centred on the densest
 # place has had many places to pick from.
 _MAP_PRICE = 2.0
-_SEARCH_PRICE = 1.5
+_SEARCH_PRICE = 2.5
 _EDGE_PRICE = 3.7
 _DEGREE_PRICE = 1.0
 _NARROWING_PRICE = 1.5
