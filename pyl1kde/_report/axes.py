@@ -6,9 +6,11 @@ from typing import Literal
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from pyl1kde._infer.fit import Fit
 from pyl1kde._report.view import axis_label, view
+from pyl1kde._typing import Interval
 
 
 def literal(text: object) -> str:
@@ -18,6 +20,16 @@ def literal(text: object) -> str:
 
 def new_axes(ax: Axes | None) -> Axes:
     return plt.subplots(layout="constrained")[1] if ax is None else ax
+
+
+def make_log(ax: Axes, limits: Interval) -> None:
+    """Give x a log scale, with plain numbers where it spans too few powers of ten to name them."""
+    if ax.get_xscale() != "log":
+        ax.set_xscale("log")
+        if limits[1] < 1e3 * limits[0]:
+            ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            ax.xaxis.set_major_formatter("{x:g}")
+            ax.xaxis.set_minor_formatter(NullFormatter())
 
 
 @contextmanager
@@ -57,11 +69,16 @@ def label(ax: Axes, side: Literal["x", "y"], name: str, fits: Callable[[], list[
     ax.callbacks.connect(f"{side}lim_changed", update)
 
 
+def twins(ax: Axes) -> list[Axes]:
+    """The other axes that lie over `ax`."""
+    siblings: list[Axes] = ax.get_shared_x_axes().get_siblings(ax)
+    return [other for other in siblings if other is not ax and other.bbox.bounds == ax.bbox.bounds]
+
+
 def twin(ax: Axes, ylabel: str) -> Axes:
     """The second vertical axis of `ax`, which is made only once."""
-    siblings: list[Axes] = ax.get_shared_x_axes().get_siblings(ax)
-    for other in siblings:
-        if other.get_label() == ylabel and other.bbox.bounds == ax.bbox.bounds:
+    for other in twins(ax):
+        if other.get_label() == ylabel:
             return other
     current, other = ax.figure.gca(), ax.twinx()
     ax.figure.sca(current)

@@ -8,8 +8,9 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from pyl1kde._infer.fit import Fit
 from pyl1kde._report.axes import literal
-from pyl1kde._report.plots import plot_density
-from pyl1kde._report.view import view
+from pyl1kde._report.choices import Choices
+from pyl1kde._report.layers import bin_count
+from pyl1kde._report.plots import plot_fit
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Function, Interval
 from pyl1kde.transforms import Identity
@@ -20,6 +21,7 @@ def plot_diagnostics(fit: Fit) -> Figure:
     estimate, transform = fit.distribution.continuous, fit.plan.transform
     if estimate is None:
         raise ValueError("the data are discrete, so there is no smoothing to diagnose; use plot()")
+    rest = fit.plan.read(fit.data.sample).spread
     is_mapped = family_of(transform) != Identity()
     has_criterion = len(fit.plan.selection.candidates) > 0
     count = 1 + is_mapped + has_criterion
@@ -27,15 +29,13 @@ def plot_diagnostics(fit: Fit) -> Figure:
         1, count, figsize=(4.4 * count, 3.6), layout="constrained", squeeze=False
     )
     first, last = axes[0, 0], axes[0, -1]
-    rest = fit.plan.read(fit.data.sample).spread
 
-    plot_density(fit, first, None, False, {})
-    _histogram(first, rest, lambda x: x, view(fit), fit.distribution.share)
+    plot_fit(fit, first, Choices(hist=True), {})
     first.set_title("On the data's scale")
     if is_mapped:
         with np.errstate(all="ignore"):
             low, high = transform.forward(estimate.ppf(np.array([0.0005, 0.9995])))
-            _histogram(axes[0, 1], rest, transform.forward, (low, high), 1.0)
+            _histogram(axes[0, 1], rest, transform.forward, (low, high))
             x, heights, *_ = estimate.profile
             axes[0, 1].plot(transform.forward(x), heights / np.exp(transform.log_slope(x)))
         axes[0, 1].set(xlim=(low, high), ylabel="Density", title="On the mapped scale")
@@ -45,12 +45,10 @@ def plot_diagnostics(fit: Fit) -> Figure:
     return figure
 
 
-def _histogram(
-    ax: Axes, sample: Sample, increasing: Function, limits: Interval, share: float
-) -> None:
-    edges = np.linspace(*limits, int(np.clip(3 * sample.size ** (1 / 3), 8, 80)) + 1)
+def _histogram(ax: Axes, sample: Sample, increasing: Function, limits: Interval) -> None:
+    edges = np.linspace(*limits, bin_count(sample) + 1)
     mass, _ = np.histogram(increasing(sample.values), edges, weights=sample.mass)
-    ax.stairs(share * mass / np.diff(edges), edges, fill=True, color="0.85", zorder=0)
+    ax.stairs(mass / np.diff(edges), edges, fill=True, fc="0.9", ec="0.5", lw=0.6, zorder=0)
 
 
 def _criterion(ax: Axes, fit: Fit) -> None:

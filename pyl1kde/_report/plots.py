@@ -1,84 +1,100 @@
-"""Plots of fitted densities."""
+"""Matplotlib's drawing of a layout on one pair of axes."""
 
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
 from pyl1kde._infer.fit import Fit
-from pyl1kde._infer.records import GroupedFit
 from pyl1kde._report import axes, view
-from pyl1kde._report.wording import group_name
+from pyl1kde._report.choices import Choices
+from pyl1kde._report.layers import Layer
+from pyl1kde._report.layouts import Layout, lay_out
 
 # The fit behind each line that we drew, and whether its axes measure density or probability.
 _DRAWN: WeakKeyDictionary[Line2D, tuple[Fit, bool]] = WeakKeyDictionary()
+_DASHES: list[dict[str, Any]] = [{}, {"linestyle": "--"}, {"linestyle": ":"}]
 
 
-def plot_density(
-    fit: Fit, ax: Axes | None, band: str | None, rug: bool, style: dict[str, Any]
-) -> Axes:
+def plot_fit(fit: Fit, ax: Axes | None, choices: Choices, style: dict[str, Any]) -> Axes:
+    layout = layout_for(ax, [fit], [], choices)
     ax = axes.new_axes(ax)
-    (line,) = _plot_fits(ax, [fit], fit.data.names[0], band, style)
-    if rug and view.has_curve(fit):
-        marks, opacity = view.rug_marks(fit)
-        look: dict[str, Any] = {"color": line.get_color(), "linewidth": 0.6, "alpha": opacity}
-        with axes.outside_autoscaling(ax):
-            ax.vlines(marks, 0, 0.025, transform=ax.get_xaxis_transform(), **look)
+    draw(ax, [fit], layout, choices, style)
+    name_axes(ax, fit.data.names[0], layout)
     return ax
 
 
-def plot_groups(fits: GroupedFit, ax: Axes | None, band: str | None, style: dict[str, Any]) -> Axes:
-    ax = axes.new_axes(ax)
-    lines = _plot_fits(ax, list(fits.members.values()), fits.name, band, style)
-    names = [axes.literal(group_name(group)) for group in fits.members]
-    ax.legend(lines, names, title=axes.literal(fits.by), frameon=False)
-    return ax
+def layout_for(
+    ax: Axes | None, fits: Sequence[Fit], groups: Sequence[str], choices: Choices
+) -> Layout:
+    """It comes before any figure is made, so that a refusal leaves no empty one behind."""
+    log_x = choices.log or (ax is not None and ax.get_xscale() == "log")
+    limits = None if ax is None or ax.get_autoscalex_on() else ax.get_xlim()
+    usable = limits is not None and (min(limits) > 0 or not log_x)
+    return lay_out(fits, groups, choices, log_x, limits if usable else None)
 
 
 def _drawn(ax: Axes) -> list[tuple[Fit, bool]]:
     return [_DRAWN[line] for line in ax.lines if line in _DRAWN]
 
 
-def _plot_fits(
-    ax: Axes, fits: list[Fit], name: str, band: str | None, style: dict[str, Any]
+def draw(
+    ax: Axes, fits: Sequence[Fit], layout: Layout, choices: Choices, style: dict[str, Any]
 ) -> list[Line2D]:
     """Densities and probabilities need an axis each. Whichever is drawn first has the left one."""
-    earlier, any_curve = _drawn(ax), any(map(view.has_curve, fits))
-    is_density = earlier[0][1] if earlier else any_curve
-    curve_ax = axes.twin(ax, "Density") if any_curve and not is_density else ax
-    any_atoms = any(fit.distribution.atoms for fit in fits)
+    earlier, layers, heights = _drawn(ax), layout.layers, layout.heights
+    is_density = earlier[0][1] if earlier else layout.is_density
+    any_curve, any_atoms = any(len(one.x) for one in layers), any(len(one.atoms) for one in layers)
+    is_other = any_curve and is_density != layout.is_density
+    curve_ax = axes.twin(ax, layout.height_label) if is_other else ax
     atom_ax = axes.twin(ax, view.ATOM_LABEL) if any_atoms and is_density else ax
     is_unused = not ax.has_data() and len(ax.get_shared_y_axes().get_siblings(ax)) == 1
-    limits = view.view(*fits, log=ax.get_xscale() == "log")
+    if choices.log:
+        axes.make_log(ax, layout.limits)
 
-    lines, tallest = [], 0.0
+    lines, is_shared = [], len(layers) > 1 and not choices.has_rows
     with axes.outside_autoscaling(ax, curve_ax, atom_ax):
-        for fit in fits:
-            x = view.curve_points(fit, limits)
+        for fit, layer in zip(fits, layers, strict=True):
+            named = {"label": axes.literal(layer.label)} if layer.label else {}
+            look: dict[str, Any] = _DASHES[layer.dash] | named | normalize_kwargs(style, Line2D)
             # A curve on the second axis still needs a line on `ax`, for its colour and legend.
-            on_ax = x if is_density else x[:0]
-            (line,) = ax.plot(on_ax, fit.pdf(on_ax), **style)
-            _DRAWN[line] = fit, is_density
-            if len(on_ax) < len(x):
-                curve_ax.plot(x, fit.pdf(x), **style)[0].set_color(line.get_color())
-            tallest = max(tallest, _draw_band(curve_ax, fit, x, band, line.get_color()))
-            _draw_atoms(atom_ax, fit, line.get_color())
+            on_ax = slice(0 if is_other else None)
+            (line,) = ax.plot(layer.x[on_ax], layer.y[on_ax], **look)
+            _DRAWN[line], color = (fit, is_density), line.get_color()
+            if is_other:
+                curve_ax.plot(layer.x, layer.y, **look)[0].set_color(color)
+            _draw_areas(curve_ax, layer, color, color if is_shared else "0.35")
+            _draw_atoms(atom_ax, layer, color)
+            _draw_along_the_base(ax, layer, color)
             lines.append(line)
 
-    heights = view.Heights.around(fits, tallest)
+    axes.make_room(ax, "x", axes.extent(fits, ax.get_xscale()))
+    if choices.has_rows:
+        ax.set_yticks([one.base for one in layers], [axes.literal(one.label) for one in layers])
+        ax.set(ylim=(heights.floor, heights.top), axisbelow=True)
+        ax.grid(axis="y", color="0.88", linewidth=0.6)
+        return lines
     if heights.log and is_unused and ax.get_autoscaley_on():
         ax.set_yscale("log")
-    axes.make_room(ax, "x", axes.extent(fits, ax.get_xscale()))
     _stand_on_zero(curve_ax if any_curve else atom_ax, [heights.floor, heights.top])
     if atom_ax is not ax:
-        atom_ax.set_ylim(0, view.ATOM_CEILING)
+        atom_ax.set(yticks=np.linspace(0, 1, 6), ylim=(0, view.ATOM_CEILING))
     elif not is_density:
-        _stand_on_zero(ax, [mass for fit in fits for mass in fit.distribution.atoms.values()])
-    axes.label(ax, "x", name, lambda: [fit for fit, _ in _drawn(ax)])
-    ax.set_ylabel(ax.get_ylabel() or view.height_label(is_density, ax.get_yscale() == "log"))
+        _stand_on_zero(ax, [mass for layer in layers for mass in layer.masses])
     return lines
+
+
+def name_axes(ax: Axes, name: str, layout: Layout) -> None:
+    axes.label(ax, "x", name, lambda: [fit for fit, _ in _drawn(ax)])
+    label = view.height_label(layout.height_label, ax.get_yscale() == "log")
+    ax.set_ylabel(ax.get_ylabel() or label)
+    if layout.caption:
+        ax.set_title(layout.caption, loc="right", size="small")
 
 
 def _stand_on_zero(ax: Axes, heights: list[float]) -> None:
@@ -86,18 +102,26 @@ def _stand_on_zero(ax: Axes, heights: list[float]) -> None:
     axes.make_room(ax, "y", [0, *heights])
 
 
-def _draw_band(ax: Axes, fit: Fit, x: Any, band: str | None, color: Any) -> float:
-    """Shade any band, and return its height."""
-    if band is None or not len(x):
-        return 0.0
-    lower, upper = view.band_limits(fit, x, band)
-    ax.fill_between(x, lower, upper, color=color, alpha=0.2, linewidth=0)
-    ax.set_title(view.band_caption(band), loc="right", size="small")
-    return float(np.nanmax(upper, initial=0))
+def _draw_areas(ax: Axes, layer: Layer, color: Any, data_color: Any) -> None:
+    for x, lower, upper, opacity, is_data in layer.areas:
+        face = to_rgba(data_color if is_data else color, opacity)
+        edge = to_rgba(data_color, 0.8)
+        ax.fill_between(x, lower, upper, facecolor=face, edgecolor=edge, linewidth=0.6 * is_data)
 
 
-def _draw_atoms(ax: Axes, fit: Fit, color: Any) -> None:
-    if fit.distribution.atoms:
-        places, masses = fit.distribution.places, fit.distribution.masses
-        ax.vlines(places, 0, masses, color=color, linewidth=1.5)
-        ax.plot(places, masses, "o", color=color, markersize=5)
+def _draw_atoms(ax: Axes, layer: Layer, color: Any) -> None:
+    if len(layer.atoms):
+        ax.vlines(layer.atoms, layer.base, layer.masses, color=color, linewidth=1.5)
+        ax.plot(layer.atoms, layer.masses, "o", color=color, markersize=5)
+    for note, x, y in zip(layer.notes, layer.atoms, layer.masses, strict=False):
+        ax.annotate(note, (x, y), (5, 1), textcoords="offset points", size="small")
+
+
+def _draw_along_the_base(ax: Axes, layer: Layer, color: Any) -> None:
+    if len(layer.marks):
+        look: dict[str, Any] = {"color": color, "linewidth": 0.6, "alpha": layer.opacity}
+        ax.vlines(layer.marks, 0, 0.025, transform=ax.get_xaxis_transform(), **look)
+    if len(layer.quartiles):
+        low, median, high = layer.quartiles
+        ax.hlines(layer.base, low, high, color="0.15", linewidth=2.5, zorder=3)
+        ax.scatter(median, layer.base, 20, "white", edgecolors="0.15", zorder=4)

@@ -1,7 +1,7 @@
 """What a plot should show, whoever draws it: Matplotlib here, or R."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,14 +22,15 @@ def has_curve(fit: Fit) -> bool:
 
 def view(*fits: Fit, log: bool = False) -> Interval:
     """The stretch worth drawing, on a linear or a log axis: every fit's bulk, modes and atoms."""
-    shown = np.concatenate([_worth_showing(fit, log) for fit in fits])
+    shown = np.concatenate([worth_showing(fit, log) for fit in fits])
     if not len(shown):
         raise ValueError("a log axis needs positive values, and the fit has next to none")
     return float(shown.min()), float(shown.max())
 
 
 @np.errstate(all="ignore")
-def _worth_showing(fit: Fit, log: bool) -> Floats:
+def worth_showing(fit: Fit, log: bool) -> Floats:
+    """Points that span one fit's part of the view. On a log axis there may be none."""
     distribution = fit.distribution
     places, estimate = distribution.places, distribution.continuous
     visible = (places > 0) | (not log)
@@ -54,6 +55,16 @@ def _bulk(levels: Floats) -> Mask:
 
 
 @np.errstate(all="ignore")
+def reach(fit: Fit) -> Interval:
+    """The view, and the central 99% as far as the data go: for curves that have no axis label."""
+    central = fit.distribution.ppf(np.array([0.005, 0.995]))
+    if not fit.data.is_removed:
+        central = central.clip(*fit.data.sample.ends)
+    low, *_, high = sorted([*central, *view(fit)])
+    return float(low), float(high)
+
+
+@np.errstate(all="ignore")
 def axis_label(fits: Sequence[Fit], name: str, limits: Interval) -> str:
     """The variable's name, and how much of its mass is out of sight."""
     low, high = sorted(limits)
@@ -63,11 +74,16 @@ def axis_label(fits: Sequence[Fit], name: str, limits: Interval) -> str:
     return name + f" ({hidden:.1%} lies off the axis)" * bool(hidden >= _LEAST_NOTABLE_MASS)
 
 
-def curve_points(fit: Fit, limits: Interval) -> Floats:
+def curve_points(fit: Fit, limits: Interval, log: bool = False) -> Floats:
     """Where to evaluate the density for a smooth line. Discrete data have no such points."""
     if fit.distribution.continuous is None:
         return np.empty(0)
-    return np.union1d(fit.support, np.clip(np.linspace(*limits, 400), *fit.support[[0, -1]]))
+    return np.union1d(fit.support, along(limits, log).clip(*fit.support[[0, -1]]))
+
+
+def along(limits: Interval, log: bool) -> Floats:
+    """Points that are evenly spaced on the axis."""
+    return np.asarray((np.geomspace if log else np.linspace)(*limits, 400))
 
 
 def rug_marks(fit: Fit) -> tuple[Floats, float]:
@@ -93,8 +109,7 @@ def band_caption(band: str) -> str:
     return f"Shaded: 95% {band} band, smoothing bias not included"
 
 
-@dataclass(frozen=True)
-class Heights:
+class Heights(NamedTuple):
     """The vertical range under which the bulk of every fit can be seen.
 
     Attributes
@@ -110,23 +125,35 @@ class Heights:
     log: bool = False
 
     @classmethod
-    def around(cls, fits: Sequence[Fit], tallest: float) -> "Heights":
-        """`tallest` is the top of any band. It can raise the limit to 1.5 times the peak."""
-        heights = np.concatenate([_bulk_heights(fit) for fit in fits])
-        if not len(heights):
-            masses = np.concatenate([fit.distribution.masses for fit in fits])
-            return cls(float(masses.min()) / 2, float(masses.max()))
-        peak, typical = float(heights.max()), float(np.quantile(heights, 0.3))
-        floor = max(float(np.quantile(heights, 0.08)), 1e-3 * typical) / 10
+    def around(cls, bulks: Sequence[Floats], shares: Floats, tallest: float) -> "Heights":
+        """From each fit's `bulk_heights`, counted by its share.
+
+        `tallest` is the top of any band. It can raise the limit to 1.5 times the peak.
+        """
+        low, typical, peak = pooled_quantiles(bulks, shares, [0.08, 0.3, 1])
+        floor = max(low, 1e-3 * typical) / 10
         return cls(floor, max(peak, min(tallest, 1.5 * peak)), typical < 0.02 * peak)
 
 
-def height_label(is_density: bool, log: bool) -> str:
-    return ("Density" if is_density else "Probability") + " (log scale)" * log
+def pooled_quantiles(bulks: Sequence[Floats], shares: Floats, levels: list[float]) -> list[float]:
+    heights, weights = np.concatenate(bulks), shares.repeat(list(map(len, bulks)))
+    return list(map(float, np.quantile(heights, levels, weights=weights, method="inverted_cdf")))
+
+
+def height_label(name: str, log: bool) -> str:
+    return name + " (log scale)" * log
+
+
+def density_factor(x: Floats, of_log: bool) -> Floats:
+    """What turns the density of x into that of log10(x), if that is wanted."""
+    return x * np.log(10) if of_log else np.ones(len(x))
 
 
 @np.errstate(all="ignore")
-def _bulk_heights(fit: Fit) -> Floats:
+def bulk_heights(fit: Fit, of_log: bool) -> Floats:
+    """The density at evenly spaced quantiles of the continuous part."""
     if (estimate := fit.distribution.continuous) is None:
         return np.empty(0)
-    return fit.pdf(estimate.ppf(np.linspace(0.002, 0.998, 499)))
+    x = estimate.ppf(np.linspace(0.002, 0.998, 499))
+    x = x[x > 0] if of_log else x
+    return fit.pdf(x) * density_factor(x, of_log)

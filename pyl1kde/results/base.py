@@ -70,10 +70,20 @@ class Results(Generic[Record]):
 
         return summarise(self._fit, yname, title)
 
-    def __str__(self) -> str:
+    @property
+    def _has_summary(self) -> bool:
         fit: Fit | JointFit | GroupedFit = self._fit
         members = fit.members.values() if isinstance(fit, GroupedFit) else [fit]
-        return repr(self) if any(each.data.is_removed for each in members) else str(self.summary())
+        return not any(each.data.is_removed for each in members)
+
+    def __str__(self) -> str:
+        return str(self.summary()) if self._has_summary else repr(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from html import escape
+
+        return self.summary().as_html() if self._has_summary else f"<pre>{escape(repr(self))}</pre>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,6 @@
 """The fits of one variable in several groups."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
@@ -17,6 +17,7 @@ from pyl1kde.results.single import L1KDEResults
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from numpy.typing import NDArray
 
 MAX_PAIRS = 5_000
 MAX_PERMUTATIONS_IN_ALL = 10_000_000
@@ -90,11 +91,37 @@ class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
         ]
         return frame(rows, ["first", "second", "distance", "total_variation", "pvalue"])
 
-    def plot(self, ax: "Axes | None" = None, *, band: str | None = None, **style: Any) -> "Axes":
-        """Draw every group's density on one pair of axes."""
-        from pyl1kde._report.plots import plot_groups
+    def plot(
+        self,
+        ax: "Axes | Sequence[Axes] | NDArray[Any] | None" = None,
+        *,
+        kind: str = "overlay",
+        log: bool = False,
+        hist: bool = False,
+        fill: bool | None = None,
+        band: str | None = None,
+        scale_by_size: bool = False,
+        **style: Any,
+    ) -> "Axes | NDArray[Any]":
+        """Draw every group, named with its size. The other options are `L1KDEResults.plot`'s.
 
-        return plot_groups(self._fit, ax, band, style)
+        Parameters
+        ----------
+        kind : {"overlay", "ridge", "violin", "facet", "cdf", "sf"}
+            The densities on one pair of axes, in a row each, or in a panel each; or the cdfs or
+            sfs on one pair of axes. "facet" returns an array of Axes, and takes one as `ax`.
+        fill : bool, optional
+            By default only ridges and violins are filled.
+        scale_by_size : bool
+            Give each group its share of the rows, or of the weight, so that the areas sum to 1.
+        """
+        from pyl1kde._report.choices import read_choices
+        from pyl1kde._report.group_plots import plot_groups
+
+        choices = read_choices(
+            kind, True, log=log, hist=hist, fill=fill, band=band, scale_by_size=scale_by_size
+        )
+        return plot_groups(self._fit, ax, choices, style)
 
     def __repr__(self) -> str:
         return f"<GroupedResults of {self.endog_names!r} by {self.group_names!r}: {list(self)}>"

@@ -216,15 +216,36 @@ class L1KDEResults(DistributionResults[Fit]):
         return Comparison(distance, distance / 2, pvalue)
 
     def plot(
-        self, ax: "Axes | None" = None, *, band: str | None = None, rug: bool = True, **style: Any
+        self,
+        ax: "Axes | None" = None,
+        *,
+        kind: str = "density",
+        log: bool = False,
+        hist: bool = False,
+        fill: bool = False,
+        band: str | None = None,
+        rug: bool = True,
+        **style: Any,
     ) -> "Axes":
-        """Draw the density and any atoms, with a 95% "pointwise" or "simultaneous" `band`.
+        """Draw the "density" with any atoms, the "cdf" or the "sf".
 
-        `style` goes to Matplotlib's ``plot``.
+        Parameters
+        ----------
+        log : bool
+            Use a log axis, on which a density is that of log10(x), so that areas stay true.
+        hist, fill, rug : bool
+            Add the data's histogram (their steps, for a cdf or sf); shade under the curve; mark
+            the data along the axis.
+        band : {"pointwise", "simultaneous"}, optional
+            Shade a 95% band.
+        **style
+            For Matplotlib's ``plot``.
         """
-        from pyl1kde._report.plots import plot_density
+        from pyl1kde._report.choices import read_choices
+        from pyl1kde._report.plots import plot_fit
 
-        return plot_density(self._fit, ax, band, rug, style)
+        choices = read_choices(kind, False, log=log, hist=hist, fill=fill, band=band, rug=rug)
+        return plot_fit(self._fit, ax, choices, style)
 
     def plot_diagnostics(self) -> "Figure":
         """Draw the fit over the data on both scales, and the Yatracos criterion."""

@@ -1,121 +1,182 @@
-# Plots. Python decides what to show, in pyl1kde/_report/view.py, and R draws it.
+# Plots. Python decides what to show, in pyl1kde/_report/layouts.py, and R draws it.
 
 #' Plot a Fit
 #'
 #' Draws the density, with limits and a scale under which the bulk can be seen. The axis label says
 #' how much mass lies out of view. Atoms are dots on stems, against an axis from 0 to 1 on the
-#' right.
+#' right. Groups are named with their sizes.
 #'
 #' @details
-#' On a log axis the height is still the density of the variable, not of its logarithm. Discrete
-#' data have no curve, so their atoms use the left axis.
+#' Discrete data have no curve, so their atoms use the left axis. In ridges and violins an atom has
+#' its probability written beside it. A violin also shows the fit's quartiles and median.
 #'
 #' @param x a result of [l1kde()].
-#' @param band `"pointwise"` or `"simultaneous"`, for a 95% band as in [predict.l1kde()]. It follows
-#'   [set.seed()].
+#' @param band `"pointwise"` or `"simultaneous"`, for a 95% band. A density's is as in
+#'   [predict.l1kde()], and follows [set.seed()].
 #' @param rug whether to mark the data along the axis.
-#' @param legend the legend's position, or `NULL` for none.
-#' @param col,lty,lwd the style of the line, or of each group's.
-#' @param ... arguments of [plot.default()], such as `xlim` and `log`, or of [lines()].
+#' @param legend `"auto"` for a place that covers nothing, a position such as `"topright"`, or
+#'   `NULL` for none.
+#' @param col,lty,lwd the style of the line, or of each group's. By default more than eight groups
+#'   on one pair of axes differ in `lty` too.
+#' @param ... arguments of [plot.default()], such as `xlim` and `main`, or of [lines()].
+#' @param kind `"density"`, `"cdf"` or `"sf"`. The densities of groups can be drawn as an
+#'   `"overlay"`, in a row each with `"ridge"` or `"violin"`, or in a panel each with `"facet"`.
+#' @param log `TRUE` for a log axis, on which a density is that of `log10(x)`, so that areas stay
+#'   true. `"x"`, `"y"`, `"xy"` and `""` only name the log axes, as in [plot.default()], and the
+#'   height is still the density of `x`. With `TRUE` or `FALSE`, a tall spike gets a log axis of
+#'   heights.
+#' @param hist whether to add the data's histogram or, to a cdf or sf, their steps.
+#' @param fill whether to shade under the curve. By default only ridges and violins are shaded.
+#' @param scale.by.size whether each group's area is its share of the rows, or of the weight.
 #' @return The fit, invisibly.
 #' @examples
 #' plot(l1kde(faithful$eruptions), band = "simultaneous")
-#' plot(l1kde(Sepal.Length ~ Species, iris))
+#' plot(l1kde(rivers), log = TRUE, hist = TRUE)
+#' plot(l1kde(Sepal.Length ~ Species, iris), kind = "cdf")
+#' plot(l1kde(weight ~ feed, chickwts), kind = "ridge")
 #'
 #' hist(rivers, 40, freq = FALSE)
 #' lines(l1kde(rivers), col = 2)
 #' @order 1
 #' @export
-plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...) {
+plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...,
+                       kind = "density", log = FALSE, hist = FALSE, fill = FALSE) {
+  options <- plot_options(kind, band, log, hist, fill, rug = as_flag(rug, "rug"))
   style <- list(col = col, lty = lty, lwd = lwd)
-  layer <- plot_fits(list(x), x$data.name, band, style, ...)[[1]]
-  if (as_flag(rug, "rug") && length(layer$marks)) {
-    graphics::rug(layer$marks, 0.025, col = faded(col, layer$opacity), quiet = TRUE)
-  }
+  plot_fits(list(x), x$data.name, NULL, options, log, style, NULL, ...)
   invisible(x)
 }
 
 #' @rdname plot.l1kde
 #' @export
-plot.l1kde_groups <- function(x, band = NULL, legend = "topright",
-                              col = grDevices::hcl.colors(length(x), "Dark 3"), lty = 1,
-                              lwd = 1.5, ...) {
+plot.l1kde_groups <- function(x, band = NULL, legend = "auto",
+                              col = grDevices::hcl.colors(length(x), "Dark 3"), lty = NULL,
+                              lwd = 1.5, ..., kind = "overlay", log = FALSE, hist = FALSE,
+                              fill = NULL, scale.by.size = FALSE) {
+  scaled <- as_flag(scale.by.size, "scale.by.size")
+  options <- plot_options(kind, band, log, hist, fill, scale_by_size = scaled)
   style <- list(col = col, lty = lty, lwd = lwd)
-  plot_fits(x, attr(x, "data.name"), band, style, ...)
-  if (!is.null(legend)) {
-    graphics::legend(
-      legend,
-      legend = names(x), title = attr(x, "by"), col = col, lty = lty, lwd = lwd, bty = "n",
-      inset = 0.02
-    )
-  }
+  plot_fits(x, attr(x, "data.name"), attr(x, "by"), options, log, style, legend, ...)
   invisible(x)
 }
 
 #' @rdname plot.l1kde
 #' @importFrom graphics lines
 #' @export
-lines.l1kde <- function(x, band = NULL, col = 1, ...) {
-  log <- if (graphics::par("xlog")) "x" else ""
-  view <- lay_out(list(x), "", sort(graphics::grconvertX(0:1, "npc")), log, band)
-  draw_curve(view$layers[[1]], col = col, ...)
-  draw_atoms(view$layers[[1]], atom_axis(view), col)
+lines.l1kde <- function(x, band = NULL, col = 1, ..., kind = "density", log = FALSE, hist = FALSE,
+                        fill = FALSE) {
+  if (as_flag(log, "log") && !graphics::par("xlog")) {
+    refuse("value_error", "log = TRUE needs a plot with a log axis; draw that with log = TRUE too")
+  }
+  options <- plot_options(kind, band, log, hist, fill)
+  xlim <- sort(graphics::grconvertX(0:1, "npc"))
+  view <- lay_out(list(x), "", options, xlim, NULL, if (graphics::par("xlog")) "x" else "")
+  draw_layer(view$layers[[1]], atom_axis(view), col = col, ...)
   invisible(x)
 }
 
-lay_out <- function(fits, name, xlim, log, band) {
+plot_options <- function(kind, band, log, hist, fill, ...) {
+  if (!(isTRUE(log) || isFALSE(log) || is.null(log) || isTRUE(log %in% log_axes))) {
+    refuse("value_error", 'log must be TRUE, FALSE, "x", "y", "xy" or ""')
+  }
+  list(
+    kind = kind, band = as_band(band), log = isTRUE(log), hist = as_flag(hist, "hist"),
+    fill = if (!is.null(fill)) as_flag(fill, "fill"), rng = if (is.null(band)) 0 else as_seed(NULL),
+    ...
+  )
+}
+
+log_axes <- c("", "x", "y", "xy", "yx")
+
+lay_out <- function(fits, name, options, xlim, ylim, log) {
   ask(
     "lay_out",
-    states = lapply(unname(fits), state_of), name = name, xlim = xlim, log = log,
-    band = as_band(band), rng = if (!is.null(band)) as_seed(NULL)
+    states = lapply(unname(fits), state_of), name = name, groups = names(fits), options = options,
+    xlim = xlim, ylim = ylim, log = if (is.character(log)) log
   )
 }
 
-plot_fits <- function(fits, name, band, style, xlim = NULL, ylim = view$ylim, xlab = view$xlabel,
-                      ylab = view$ylabel, log = NULL, ...) {
-  view <- lay_out(fits, name, xlim, log, band)
+# These names start with a dot, so that a user's argument cannot match one by its first letters.
+plot_fits <- function(.fits, .name, .by, .options, .log, .style, .legend, ..., xlim = NULL,
+                      ylim = NULL, xlab = view$xlabel, ylab = view$ylabel) {
+  view <- lay_out(.fits, .name, .options, xlim, ylim, .log)
+  if (is.null(.style$lty)) .style$lty <- 1 + vapply(view$layers, `[[`, 0, "dash")
+  style <- lapply(.style, rep_len, length(.fits))
+  if (.options$kind == "facet") return(plot_facets(view, style, xlab, ylab, ...))
+  if (view$has_rows) return(plot_rows(view, style, xlab, if (missing(ylab)) .by else ylab, ...))
+
+  key <- if (!is.null(.legend)) legend_for(view, style, .by, .legend)
+  if (!is.null(key) && is.null(ylim)) view <- stretched(view, key$stretch)
+  plot_panel(view, style, seq_along(.fits), xlab = xlab, ylab = ylab, ...)
+  add_caption(view)
+  if (!is.null(key)) do.call(graphics::legend, key$arguments)
+}
+
+plot_panel <- function(view, style, chosen, ..., yaxp = view$ticks,
+                       atom_label = view$atom_label) {
   graphics::plot.default(
     NA,
-    xlim = view$xlim, ylim = ylim, xlab = xlab, ylab = ylab, log = view$log,
-    xaxs = "i", yaxs = "i", ...
+    xlim = view$xlim, ylim = view$ylim, log = view$log, xaxs = "i", yaxs = "i", yaxp = yaxp, ...
   )
-  height <- atom_axis(view)
-  for (i in seq_along(fits)) {
-    own <- lapply(style, function(values) rep_len(values, length(fits))[i])
-    draw_curve(view$layers[[i]], col = own$col, lty = own$lty, lwd = own$lwd)
-    draw_atoms(view$layers[[i]], height, own$col)
-  }
-  if (!is.null(view$caption)) graphics::mtext(view$caption, line = 0.2, adj = 1, cex = small())
-  view$layers
-}
-
-draw_curve <- function(layer, col, ...) {
-  # A log axis has no place for zero.
-  lifted <- function(y) pmax(y, graphics::grconvertY(-1, "npc"))
-  given <- !is.na(layer$upper)
-  for (run in split(which(given), cumsum(!given)[given])) {
-    graphics::polygon(
-      layer$x[c(run, rev(run))], lifted(c(layer$lower[run], layer$upper[rev(run)])),
-      col = faded(col, 0.2), border = NA
+  if (view$has_rows) graphics::abline(h = layer_bases(view), col = faded("black", 0.12))
+  height <- atom_axis(view, atom_label)
+  for (i in chosen) {
+    data_col <- if (length(chosen) > 1 && !view$has_rows) style$col[i] else "grey35"
+    draw_layer(
+      view$layers[[i]], height,
+      col = style$col[i], lty = style$lty[i], lwd = style$lwd[i], data_col = data_col
     )
   }
-  graphics::lines(layer$x, lifted(layer$y), col = col, ...)
 }
 
-draw_atoms <- function(layer, height, col) {
-  graphics::lines(layer$atoms, height(layer$masses), type = "h", col = col, lwd = 1.5)
-  graphics::points(layer$atoms, height(layer$masses), pch = 19, col = col)
+draw_layer <- function(layer, height, col, ..., data_col = "grey35") {
+  # A log axis has no place for zero.
+  lifted <- function(y) pmax(y, min(graphics::grconvertY(c(-1, 2), "npc")))
+  for (area in layer$areas) {
+    given <- !is.na(area$upper)
+    for (run in split(which(given), cumsum(!given)[given])) {
+      graphics::polygon(
+        area$x[c(run, rev(run))], lifted(c(area$lower[run], area$upper[rev(run)])),
+        col = faded(if (area$is_data) data_col else col, area$opacity),
+        border = if (area$is_data) faded(data_col, 0.8) else NA, lwd = 0.7
+      )
+    }
+  }
+  graphics::lines(layer$x, lifted(layer$y), col = col, ...)
+  if (length(layer$atoms)) {
+    tops <- height(layer$masses)
+    graphics::segments(layer$atoms, lifted(layer$base), y1 = tops, col = col, lwd = 1.5)
+    graphics::points(layer$atoms, tops, pch = 19, col = col)
+    noted <- seq_along(layer$notes)
+    if (length(noted)) {
+      graphics::text(layer$atoms[noted], tops[noted], layer$notes, adj = c(-0.3, -0.2), cex = 0.8)
+    }
+  }
+  if (length(layer$marks)) {
+    graphics::rug(layer$marks, 0.025, col = faded(col, layer$opacity), quiet = TRUE)
+  }
+  if (length(layer$quartiles)) {
+    graphics::lines(layer$quartiles, rep(layer$base, 3), col = "grey15", lwd = 3, lend = 1)
+    graphics::points(layer$quartiles[2], layer$base, pch = 21, col = "grey15", bg = "white")
+  }
 }
 
 # Atoms have probabilities and not densities, so beside a curve they need their own axis.
 # It fits in the usual margin, so that later additions to the plot land where they should.
-atom_axis <- function(view) {
+atom_axis <- function(view, label = view$atom_label) {
   if (is.null(view$atom_label)) return(identity)
   height <- function(p) graphics::grconvertY(p / view$atom_ceiling, "npc")
   ticks <- 0:5 / 5
-  graphics::axis(4, height(ticks), format(ticks), mgp = c(0, 0.1, 0), tcl = -0.2, cex.axis = 0.8)
-  graphics::mtext(view$atom_label, side = 4, line = 1, cex = small())
+  graphics::axis(
+    4, height(ticks), if (is.null(label)) FALSE else format(ticks),
+    mgp = c(0, 0.1, 0), tcl = -0.2, cex.axis = 0.8
+  )
+  if (!is.null(label)) graphics::mtext(label, side = 4, line = 1, cex = small())
   height
+}
+
+add_caption <- function(view, ...) {
+  if (nzchar(view$caption)) graphics::mtext(view$caption, line = 0.2, adj = 1, cex = small(), ...)
 }
 
 faded <- function(col, opacity) grDevices::adjustcolor(col, opacity)

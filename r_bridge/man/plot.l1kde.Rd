@@ -6,33 +6,75 @@
 \alias{lines.l1kde}
 \title{Plot a Fit}
 \usage{
-\method{plot}{l1kde}(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...)
+\method{plot}{l1kde}(
+  x,
+  band = NULL,
+  rug = TRUE,
+  col = 1,
+  lty = 1,
+  lwd = 1.5,
+  ...,
+  kind = "density",
+  log = FALSE,
+  hist = FALSE,
+  fill = FALSE
+)
 
 \method{plot}{l1kde_groups}(
   x,
   band = NULL,
-  legend = "topright",
+  legend = "auto",
   col = grDevices::hcl.colors(length(x), "Dark 3"),
-  lty = 1,
+  lty = NULL,
   lwd = 1.5,
-  ...
+  ...,
+  kind = "overlay",
+  log = FALSE,
+  hist = FALSE,
+  fill = NULL,
+  scale.by.size = FALSE
 )
 
-\method{lines}{l1kde}(x, band = NULL, col = 1, ...)
+\method{lines}{l1kde}(
+  x,
+  band = NULL,
+  col = 1,
+  ...,
+  kind = "density",
+  log = FALSE,
+  hist = FALSE,
+  fill = FALSE
+)
 }
 \arguments{
 \item{x}{a result of \code{\link[=l1kde]{l1kde()}}.}
 
-\item{band}{\code{"pointwise"} or \code{"simultaneous"}, for a 95\% band as in \code{\link[=predict.l1kde]{predict.l1kde()}}. It follows
-\code{\link[=set.seed]{set.seed()}}.}
+\item{band}{\code{"pointwise"} or \code{"simultaneous"}, for a 95\% band. A density's is as in
+\code{\link[=predict.l1kde]{predict.l1kde()}}, and follows \code{\link[=set.seed]{set.seed()}}.}
 
 \item{rug}{whether to mark the data along the axis.}
 
-\item{col, lty, lwd}{the style of the line, or of each group's.}
+\item{col, lty, lwd}{the style of the line, or of each group's. By default more than eight groups
+on one pair of axes differ in \code{lty} too.}
 
-\item{...}{arguments of \code{\link[=plot.default]{plot.default()}}, such as \code{xlim} and \code{log}, or of \code{\link[=lines]{lines()}}.}
+\item{...}{arguments of \code{\link[=plot.default]{plot.default()}}, such as \code{xlim} and \code{main}, or of \code{\link[=lines]{lines()}}.}
 
-\item{legend}{the legend's position, or \code{NULL} for none.}
+\item{kind}{\code{"density"}, \code{"cdf"} or \code{"sf"}. The densities of groups can be drawn as an
+\code{"overlay"}, in a row each with \code{"ridge"} or \code{"violin"}, or in a panel each with \code{"facet"}.}
+
+\item{log}{\code{TRUE} for a log axis, on which a density is that of \code{log10(x)}, so that areas stay
+true. \code{"x"}, \code{"y"}, \code{"xy"} and \code{""} only name the log axes, as in \code{\link[=plot.default]{plot.default()}}, and the
+height is still the density of \code{x}. With \code{TRUE} or \code{FALSE}, a tall spike gets a log axis of
+heights.}
+
+\item{hist}{whether to add the data's histogram or, to a cdf or sf, their steps.}
+
+\item{fill}{whether to shade under the curve. By default only ridges and violins are shaded.}
+
+\item{legend}{\code{"auto"} for a place that covers nothing, a position such as \code{"topright"}, or
+\code{NULL} for none.}
+
+\item{scale.by.size}{whether each group's area is its share of the rows, or of the weight.}
 }
 \value{
 The fit, invisibly.
@@ -40,15 +82,17 @@ The fit, invisibly.
 \description{
 Draws the density, with limits and a scale under which the bulk can be seen. The axis label says
 how much mass lies out of view. Atoms are dots on stems, against an axis from 0 to 1 on the
-right.
+right. Groups are named with their sizes.
 }
 \details{
-On a log axis the height is still the density of the variable, not of its logarithm. Discrete
-data have no curve, so their atoms use the left axis.
+Discrete data have no curve, so their atoms use the left axis. In ridges and violins an atom has
+its probability written beside it. A violin also shows the fit's quartiles and median.
 }
 \examples{
 plot(l1kde(faithful$eruptions), band = "simultaneous")
-plot(l1kde(Sepal.Length ~ Species, iris))
+plot(l1kde(rivers), log = TRUE, hist = TRUE)
+plot(l1kde(Sepal.Length ~ Species, iris), kind = "cdf")
+plot(l1kde(weight ~ feed, chickwts), kind = "ridge")
 
 hist(rivers, 40, freq = FALSE)
 lines(l1kde(rivers), col = 2)

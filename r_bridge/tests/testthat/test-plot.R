@@ -45,3 +45,59 @@ test_that("atoms are drawn against an axis up to 1, also by lines", {
   expect_match(page, "Probability of an atom")
   expect_match(page, "(1.0)", fixed = TRUE)
 })
+
+test_that("log = TRUE gives the density of the logarithm, and log = 'x' that of x", {
+  fit <- l1kde(1000 * skewed)
+  of_log <- drawn(plot(fit, log = TRUE, hist = TRUE, fill = TRUE))
+  expect_match(of_log$page, "Density of log10")
+  expect_true(of_log$usr[4] > 0.8 && of_log$usr[4] < 2)
+  expect_lt(drawn(plot(fit, log = "x"))$usr[4], 0.01)
+  expect_silent(drawn(list(plot(fit, log = TRUE), lines(fit, log = TRUE, fill = TRUE))))
+  expect_error(drawn(list(plot(fit), lines(fit, log = TRUE))), "needs a plot with a log axis")
+})
+
+test_that("a cdf and an sf have atoms as steps, on one axis", {
+  for (kind in c("cdf", "sf")) {
+    plot <- expect_silent(drawn(plot(l1kde(inflated), kind = kind, hist = TRUE, band = "point")))
+    expect_equal(plot$usr[3:4], c(0, 1.06))
+    expect_false(grepl("of an atom", plot$page))
+  }
+})
+
+twelve <- l1kde(x ~ g, data.frame(x = seeded(1, rnorm(960, 11:22)), g = month.abb), bw = 0.4)
+
+test_that("every kind names twelve groups with their sizes, and leaves par() as it was", {
+  for (kind in c("overlay", "ridge", "violin", "facet", "cdf", "sf")) {
+    page <- expect_silent(drawn({
+      before <- graphics::par("mar", "mfrow", "oma", "cex", "mgp")
+      plot(twelve, kind = kind, hist = TRUE, log = TRUE, scale.by.size = TRUE, main = "Months")
+      expect_equal(graphics::par(names(before)), before)
+    }))$page
+    for (text in c(paste(month.abb, "\\(n = 80\\)"), "Months")) {
+      expect_match(page, text, fixed = TRUE)
+    }
+  }
+})
+
+test_that("the legend covers no curve", {
+  box <- NULL
+  real <- graphics::legend
+  local_mocked_bindings(legend = function(...) box <<- real(...)$rect, .package = "graphics")
+  for (kind in c("overlay", "cdf", "sf")) {
+    drawn(plot(twelve, kind = kind))
+    x <- seq(box$left, box$left + box$w, length.out = 200)
+    y <- sapply(twelve, function(fit) {
+      switch(kind, overlay = dl1kde(x, fit), cdf = pl1kde(x, fit), sf = 1 - pl1kde(x, fit))
+    })
+    expect_false(any(y > box$top - box$h & y < box$top))
+  }
+})
+
+test_that("wrong options are refused", {
+  fit <- l1kde(skewed)
+  expect_error(drawn(plot(fit, kind = "ridge")), "kind must be one of density, cdf, sf")
+  expect_error(drawn(plot(fit, log = "z")), "log must be")
+  expect_error(drawn(plot(fit, hist = "yes")), "hist must be TRUE or FALSE")
+  expect_error(drawn(plot(fit, log = TRUE, xlim = c(0, 1))), "xlim must be positive")
+  expect_error(drawn(plot(twelve, kind = "ridge", log = "y")), "no axis of heights")
+})
