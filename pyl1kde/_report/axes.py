@@ -27,7 +27,8 @@ def make_log(ax: Axes, limits: Interval) -> None:
     if ax.get_xscale() != "log":
         ax.set_xscale("log")
         if limits[1] < 1e3 * limits[0]:
-            ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            subs = range(1, 10) if limits[1] < 10 * limits[0] else (1, 2, 5)
+            ax.xaxis.set_major_locator(LogLocator(subs=subs))
             ax.xaxis.set_major_formatter("{x:g}")
             ax.xaxis.set_minor_formatter(NullFormatter())
 

@@ -50,8 +50,9 @@ def plot_groups(
     return panel
 
 
-def _add_legend(ax: Axes, lines: list[Line2D], title: str, layout: Layout) -> None:
-    names = [axes.literal(layer.label) for layer in layout.layers]
+def _add_legend(ax: Axes, lines: list[Line2D], by: str, layout: Layout) -> None:
+    title, labels = legends.entries(layout, by)
+    names, lines = list(map(axes.literal, labels)), lines[: len(labels)]
     look: dict[str, Any] = {"title": axes.literal(title), "frameon": False, "columnspacing": 1}
     if len(names) > 6:
         look |= {"fontsize": "small", "labelspacing": 0.3}

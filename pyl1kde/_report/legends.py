@@ -10,6 +10,7 @@ from pyl1kde._report.view import ATOM_CEILING
 from pyl1kde._typing import Floats, Interval
 
 MOST_COLUMNS = 4
+_MOST_ENTRIES = 20
 _STRIPS = 100
 # Between a legend and the frame, and again between it and the marks.
 _GAP = 0.03
@@ -22,6 +23,13 @@ class Place(NamedTuple):
     position: str
     columns: int
     stretch: float
+
+
+def entries(layout: Layout, by: str) -> tuple[str, list[str]]:
+    """The title, and the labels of as many layers as a panel has room for."""
+    labels = [layer.label for layer in layout.layers]
+    is_cut = len(labels) > _MOST_ENTRIES
+    return by + f" (first {_MOST_ENTRIES} of {len(labels)})" * is_cut, labels[:_MOST_ENTRIES]
 
 
 @np.errstate(all="ignore")

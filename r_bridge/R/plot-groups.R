@@ -5,8 +5,10 @@ layer_labels <- function(view) vapply(view$layers, `[[`, "", "label")
 layer_bases <- function(view) vapply(view$layers, `[[`, 0, "base")
 
 # The arguments of legend(), and the factor by which the range of heights must grow to clear it.
-legend_for <- function(view, style, title, position) {
-  labels <- layer_labels(view)
+legend_for <- function(view, style, position) {
+  labels <- view$legend$labels
+  title <- view$legend$title
+  style <- lapply(style, `[`, seq_along(labels))
   cex <- if (length(labels) > 6) 0.8 else 1
   arguments <- c(list(legend = labels, title = title, bty = "n", inset = 0.02, cex = cex), style)
   if (!identical(position, "auto")) {
@@ -14,7 +16,7 @@ legend_for <- function(view, style, title, position) {
   }
 
   # The panel does not exist yet, so the legend is measured in inches, as legend() will set it.
-  columns <- seq_len(min(4, length(labels)))
+  columns <- seq_len(min(view$most_columns, length(labels)))
   letter <- cex * graphics::par("cex") * graphics::par("cin")
   inches <- function(text) max(graphics::strwidth(text, "inches", cex = cex))
   width <- pmax(columns * (inches(labels) + 4 * letter[1]), inches(title)) + letter[1]

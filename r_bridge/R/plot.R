@@ -15,7 +15,7 @@
 #'   [predict.l1kde()], and follows [set.seed()].
 #' @param rug whether to mark the data along the axis.
 #' @param legend `"auto"` for a place that covers nothing, a position such as `"topright"`, or
-#'   `NULL` for none.
+#'   `NULL` for none. It names at most 20 groups.
 #' @param col,lty,lwd the style of the line, or of each group's. By default more than eight groups
 #'   on one pair of axes differ in `lty` too.
 #' @param ... arguments of [plot.default()], such as `xlim` and `main`, or of [lines()].
@@ -88,24 +88,24 @@ plot_options <- function(kind, band, log, hist, fill, ...) {
 
 log_axes <- c("", "x", "y", "xy", "yx")
 
-lay_out <- function(fits, name, options, xlim, ylim, log) {
+lay_out <- function(fits, name, options, xlim, ylim, log, by = NULL) {
   ask(
     "lay_out",
     states = lapply(unname(fits), state_of), name = name, groups = names(fits), options = options,
-    xlim = xlim, ylim = ylim, log = if (is.character(log)) log
+    by = by, xlim = xlim, ylim = ylim, log = if (is.character(log)) log
   )
 }
 
 # These names start with a dot, so that a user's argument cannot match one by its first letters.
 plot_fits <- function(.fits, .name, .by, .options, .log, .style, .legend, ..., xlim = NULL,
                       ylim = NULL, xlab = view$xlabel, ylab = view$ylabel) {
-  view <- lay_out(.fits, .name, .options, xlim, ylim, .log)
+  view <- lay_out(.fits, .name, .options, xlim, ylim, .log, .by)
   if (is.null(.style$lty)) .style$lty <- 1 + vapply(view$layers, `[[`, 0, "dash")
   style <- lapply(.style, rep_len, length(.fits))
   if (.options$kind == "facet") return(plot_facets(view, style, xlab, ylab, ...))
   if (view$has_rows) return(plot_rows(view, style, xlab, if (missing(ylab)) .by else ylab, ...))
 
-  key <- if (!is.null(.legend)) legend_for(view, style, .by, .legend)
+  key <- if (!is.null(.legend)) legend_for(view, style, .legend)
   if (!is.null(key) && is.null(ylim)) view <- stretched(view, key$stretch)
   plot_panel(view, style, seq_along(.fits), xlab = xlab, ylab = ylab, ...)
   add_caption(view)
@@ -147,9 +147,12 @@ draw_layer <- function(layer, height, col, ..., data_col = "grey35") {
     tops <- height(layer$masses)
     graphics::segments(layer$atoms, lifted(layer$base), y1 = tops, col = col, lwd = 1.5)
     graphics::points(layer$atoms, tops, pch = 19, col = col)
-    noted <- seq_along(layer$notes)
-    if (length(noted)) {
-      graphics::text(layer$atoms[noted], tops[noted], layer$notes, adj = c(-0.3, -0.2), cex = 0.8)
+    # A note may reach into the margin, but only from an atom that is in view.
+    across <- graphics::grconvertX(layer$atoms[seq_along(layer$notes)], to = "npc")
+    for (i in which(across >= 0 & across <= 1)) {
+      graphics::text(
+        layer$atoms[i], tops[i], layer$notes[i], adj = c(-0.3, -0.2), cex = 0.8, xpd = TRUE
+      )
     }
   }
   if (length(layer$marks)) {

@@ -72,7 +72,7 @@ heights.}
 \item{fill}{whether to shade under the curve. By default only ridges and violins are shaded.}
 
 \item{legend}{\code{"auto"} for a place that covers nothing, a position such as \code{"topright"}, or
-\code{NULL} for none.}
+\code{NULL} for none. It names at most 20 groups.}
 
 \item{scale.by.size}{whether each group's area is its share of the rows, or of the weight.}
 }

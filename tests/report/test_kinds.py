@@ -129,6 +129,7 @@ def test_twelve_lines_all_differ():
         (TWELVE, {"kind": "sf", "fill": True}),
         (grouped([-X[:300], -2 * X[300:]]), {}),
         (UNEQUAL, {"log": True}),
+        (grouped(np.split(X, 50), bw=1), {}),
         (grouped([np.r_[R.random(99), np.ones(900)], np.r_[R.random(99), np.zeros(900)]]), {}),
         (grouped([np.r_[X / 1000, 100 + X], np.r_[100 - X / 1000, X]]), {}),
     ],
