@@ -119,3 +119,10 @@ def test_a_grid_search_over_a_pipeline():
 def test_refusals(options, message):
     with pytest.raises(ValueError, match=message):
         L1Density(**options).fit(X)
+
+
+def test_each_of_many_columns_gets_its_own_width():
+    rows = np.c_[NORMAL[:, :9], np.sign(NORMAL[:, 9])]
+    with pytest.warns(PlainEstimateWarning):
+        widths = L1Density().fit(rows).bandwidth_
+    assert 0.01 < widths[-1] < 0.2 < widths[:-1].min()
