@@ -2,11 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from inspect import signature
 from types import MappingProxyType
 from typing import Any, Literal, cast
 
-import numpy as np
+import numpy as np  # noqa: F401
 from numpy.typing import ArrayLike
 
 from pyl1kde._fit.fitting import fit
@@ -17,10 +18,11 @@ from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.progress import progress
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.arrays import has_several_columns
+from pyl1kde._input.counts import look_like_counts
+from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.groups import Groups, split
-from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.results import AnyResults, GroupedResults, JointResults, L1KDEResults, Model
@@ -35,6 +37,10 @@ class GroupWarning(UserWarning):
     """A group could not be fitted, and was left out."""
 
 
+class WeightWarning(UserWarning):
+    """The `weights` look like the counts of a table, which belong in `freq_weights`."""
+
+
 class L1KDE(Model[L1KDEResults]):
     """Kernel density estimation that aims at the least L1 error.
 
@@ -42,9 +48,12 @@ class L1KDE(Model[L1KDEResults]):
     ----------
     endog : array_like
         The observations. They are copied, and names and pandas labels are kept. A table of several
-        columns makes a `JointL1KDE`. A Dask array or column is read once, and not kept.
+        columns makes a `JointL1KDE`. A Dask array or column is read once, and not kept. A column of
+        pandas intervals, as ``pd.cut`` gives, is read as `from_intervals` reads its ends.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
+    freq_weights : array_like, optional
+        The whole number of times that each row occurs. The fit is that of the repeated rows.
     bounds : (float or None, float or None), optional
         Limits that the variable cannot pass. The estimate has no mass outside them.
     missing : {"raise", "drop"}
@@ -66,16 +75,50 @@ class L1KDE(Model[L1KDEResults]):
         endog: ArrayLike,
         *,
         weights: ArrayLike | None = None,
+        freq_weights: ArrayLike | None = None,
         bounds: Any = None,
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
-        super().__init__(read_data(endog, weights, bounds, missing, isinstance(self, JointL1KDE)))
+        is_joint = isinstance(self, JointL1KDE)
+        super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights))
+        _warn_of_counts(self._data)
 
     @staticmethod
     def _holding(data: Data) -> "L1KDE":
         model = object.__new__(JointL1KDE if data.is_joint else L1KDE)
         Model.__init__(model, data)
         return model
+
+    @classmethod
+    def from_intervals(
+        cls,
+        lower: ArrayLike,
+        upper: ArrayLike,
+        weights: ArrayLike | None = None,
+        freq_weights: ArrayLike | None = None,
+        bounds: Any = None,
+        *,
+        missing: Literal["raise", "drop"] = "raise",
+    ) -> "L1KDE":
+        """Make a model of values that are known only to lie in intervals, which may overlap.
+
+        Parameters
+        ----------
+        lower, upper : array_like
+            The ends. Equal ends are an exact value, and an infinite end is a censored one.
+        weights, freq_weights, bounds, missing
+            As for the model. The counts of brackets or of a histogram are `freq_weights`.
+
+        Examples
+        --------
+        >>> edges = [0, 10, 20, 40, 80, np.inf]
+        >>> model = L1KDE.from_intervals(edges[:-1], edges[1:], freq_weights=[90, 260, 370, 220, 60])
+        >>> round(model.fit().cdf(20), 2)
+        0.35
+        """
+        data = read_data(Ends(lower, upper), weights, bounds, missing, freq_weights=freq_weights)
+        _warn_of_counts(data)
+        return cls._holding(data)
 
     @classmethod
     def from_formula(
@@ -85,6 +128,7 @@ class L1KDE(Model[L1KDEResults]):
         subset: ArrayLike | None = None,
         *,
         weights: ArrayLike | str | None = None,
+        freq_weights: ArrayLike | str | None = None,
         bounds: Any = None,
         missing: Literal["raise", "drop"] = "drop",
     ) -> "L1KDE | GroupedL1KDE":
@@ -101,8 +145,8 @@ class L1KDE(Model[L1KDEResults]):
             The columns that it names, from pandas, Polars or Arrow, or as a dict.
         subset : array_like, optional
             A mask, or the labels of the rows to use.
-        weights : array_like or str, optional
-            The weights, or the name of their column.
+        weights, freq_weights : array_like or str, optional
+            As for the model, or the name of their column.
         bounds, missing
             As for the model, except that incomplete rows are dropped by default.
 
@@ -116,13 +160,17 @@ class L1KDE(Model[L1KDEResults]):
 
         from pyl1kde._input.formulas import evaluate
 
-        columns = evaluate(formula, data, subset, weights, capture_context(1))
+        columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
         if columns.groups is not None:
-            return GroupedL1KDE(split(columns, bounds, missing))
+            groups = split(columns, bounds, missing)
+            _warn_of_counts(*groups.members.values())
+            return GroupedL1KDE(groups)
         endog, is_joint = columns.endog, columns.endog.shape[1] > 1
-        return cls._holding(
-            read_data(endog, columns.weights, bounds, missing, is_joint, terms=columns.terms)
+        rows = read_data(
+            endog, columns.weights, bounds, missing, is_joint, columns.counts, terms=columns.terms
         )
+        _warn_of_counts(rows)
+        return cls._holding(rows)
 
     def fit(
         self,
@@ -259,11 +307,13 @@ class GroupedL1KDE:
         rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
         shared = read_options(groups.bounds, **given)
         if groups.members:
-            values = np.concatenate([data.sample.values for data in groups.members.values()])
-            pooled = Sample(np.sort(values))
+            pooled, rule = groups.pooled, shared.atoms
             if isinstance(shared.atoms, tuple):
                 check_atoms(shared.atoms, pooled)
             shared = shared.shared_by_groups(pooled)
+            if any(data.has_intervals for data in groups.members.values()):
+                # Points laid in intervals are no evidence of atoms, so each group finds its own.
+                shared = replace(shared, atoms=rule)
         for group in progress(groups.members, "Fitting groups"):
             try:
                 fits[group] = _fitted(groups.members[group], shared, rng, f"group {group!r}: ")
@@ -275,6 +325,21 @@ class GroupedL1KDE:
         for group, reason in failures.items():
             warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
         return _grouped(GroupedFit(fits, failures, groups.name, groups.by, groups.dropped))
+
+
+def _warn_of_counts(*members: Data) -> None:
+    if members and all(
+        data.counts is None
+        and data.weights is not None
+        and not data.is_joint
+        and look_like_counts(data.rows, data.weights)
+        for data in members
+    ):
+        message = (
+            "weights look like the counts of a table, but as weights each line is one observation. "
+            "If they are counts, pass them as freq_weights"
+        )
+        warnings.warn(message, WeightWarning, stacklevel=3)
 
 
 def _fitted(data: Data, options: Options, rng: Seed, prefix: str) -> Fit:

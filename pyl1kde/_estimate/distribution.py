@@ -7,6 +7,7 @@ from math import log
 import numpy as np
 
 from pyl1kde._estimate.density import Density
+from pyl1kde._sample.filled import Beyond
 from pyl1kde._sample.tally import find
 from pyl1kde._typing import Floats, Ints
 
@@ -17,6 +18,7 @@ class Distribution:
 
     continuous: Density | None
     atoms: dict[float, float] = field(default_factory=dict)
+    beyond: Beyond = Beyond()  # noqa: RUF009
 
     @cached_property
     def places(self) -> Floats:
@@ -30,7 +32,8 @@ class Distribution:
     @cached_property
     def share(self) -> float:
         """The mass of the continuous part."""
-        return 0.0 if self.continuous is None else max(1 - float(self.masses.sum()), 1e-300)
+        rest = 1 - float(self.masses.sum()) - self.beyond.mass
+        return 0.0 if self.continuous is None else max(rest, 1e-300)
 
     @cached_property
     def _atoms_below(self) -> Floats:
@@ -54,6 +57,19 @@ class Distribution:
         """The log of the mass at an atom, and of the density elsewhere."""
         mass = self.pmf(x)
         return np.where(mass > 0, np.log(mass), self.logpdf(x))
+
+    def interval_log_likelihoods(self, low: Floats, high: Floats) -> Floats:
+        """The log probability strictly between the ends; for equal ends, `log_likelihoods`."""
+        below = self.cdf(low)
+        # Each tail is measured from its own end, which keeps its digits.
+        held = np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high))
+        logs = np.log(np.maximum(held - self.pmf(high), 0))
+        return np.where(low == high, self.log_likelihoods(low), logs)
+
+    def hazard(self, x: Floats) -> Floats:
+        """The density over the survival function, or NaN where nothing survives."""
+        surviving = self.sf(x)
+        return np.where(surviving > 0, self.pdf(x) / surviving, np.nan)
 
     def atom_at(self, x: Floats) -> Ints:
         """The place among the atoms of each point, or -1. Round-off does not count."""

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pyl1kde._estimate.bins import split_bins, widest_bin
+from pyl1kde._estimate.censored import short_of
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._estimate.mapped import intersection
 from pyl1kde._fit.adapting import Rivals
 from pyl1kde._fit.plan import Plan
 from pyl1kde._fit.planning import Options, make_plan
@@ -20,6 +22,12 @@ _MOST_BINS = 2**20
 @np.errstate(all="ignore")
 def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
+    options = replace(options, bounds=intersection(options.bounds, rows.beyond.known))
+    plan, distribution = _fit_sample(rows, options, rng)
+    return plan, short_of(rows.beyond, distribution)
+
+
+def _fit_sample(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     plan, sample, data = plan_rows(rows, options, rng)
     if plan.family != "auto":
         return plan, plan.apply(data)

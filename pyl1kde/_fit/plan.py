@@ -71,7 +71,8 @@ class Plan:
         if self.degree and self.habits is not None:
             return data.spread
         if len(held_out := self.selection.held_out):
-            return data.rows.subset(np.delete(np.arange(len(data.rows)), held_out))
+            rows = data.rows.singly()
+            return rows.subset(np.delete(np.arange(len(rows)), held_out))
         return data.rows
 
     @property

@@ -13,7 +13,7 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split, leaning
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._select.maps.choose import Choice, choose
-from pyl1kde._select.selectors import Selector, Yatracos
+from pyl1kde._select.selectors import Paper, Selector, UsersOwn, Yatracos
 from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.transforms import Identity, Pieces, Transform
 
@@ -77,6 +77,8 @@ def plan_for(
     choice: Choice | None = None,
 ) -> Plan:
     """Make the choices that are left once the ties are read, and perhaps the map is chosen."""
+    if isinstance(options.selector, Paper | UsersOwn):
+        data = replace(data, rows=data.rows.singly())
     if len(data.rows):
         transform, degree, favoured = choice or choose_map(data, options, limits)
         smoother = mapped_smoother(transform, limits, options.kernel, degree)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyl1kde._estimate.censored import short_of
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer import moments, shape
@@ -34,9 +35,16 @@ class Fit:
 
     @cached_property
     def llf(self) -> float:
+        if self.data.has_intervals:
+            return float(self.data.weighted(self.interval_terms(self.data.rows)).sum())
         sample = self.data.sample
         terms = at_points(self.distribution.log_likelihoods, sample.values)
         return self.data.nobs * float(np.asarray(terms) @ sample.mass)
+
+    @np.errstate(all="ignore")
+    def interval_terms(self, pairs: Floats) -> Floats:
+        """The log likelihood of each of some (n, 2) intervals."""
+        return self.distribution.interval_log_likelihoods(*pairs.T)
 
     @cached_property
     def support(self) -> Floats:
@@ -56,7 +64,9 @@ class Fit:
         return moments.mean_and_variance(self.distribution)
 
     def modes(self, least_excess: float = LEAST_EXCESS) -> Floats:
-        return shape.modes(self.distribution, least_excess, self.plan.effective_size)
+        rows = shape.modes(self.distribution, least_excess, self.plan.effective_size)
+        # A curve that still rises where censoring ends it has not shown its peak.
+        return rows[~np.isclose(rows[:, :1], self.distribution.beyond.known, 1e-12, 0).any(axis=1)]
 
     def with_atoms_of(self, other: "Fit") -> Distribution:
         """The distribution, with the other's atoms set aside where this fit smoothed them."""
@@ -64,4 +74,14 @@ class Fit:
         smoothed = places[at_points(self.distribution.pmf, places) == 0]
         if not (len(smoothed) and plan.bandwidth and plan.habits) or self.data.is_removed:
             return self.distribution
-        return plan.apply(plan.read(self.data.sample, smoothed.tolist()))
+        within = plan.apply(plan.read(self.data.sample, smoothed.tolist()))
+        return short_of(self.distribution.beyond, within)
+
+    def resampled_intervals(self, rng: np.random.Generator) -> Distribution:
+        """The estimate from one bootstrap of interval data, under the same plan.
+
+        The intervals are laid out afresh, since reweighting `data.sample` would take its points
+        for exact rows, and so understate the noise.
+        """
+        layout = self.data.layout.resampled(rng)
+        return short_of(layout.beyond, self.plan.apply(self.plan.read(layout.sample)))

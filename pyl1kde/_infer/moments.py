@@ -7,6 +7,8 @@ from pyl1kde._estimate.distribution import Distribution
 
 @np.errstate(all="ignore")
 def mean_and_variance(distribution: Distribution) -> tuple[float, float]:
+    if distribution.beyond.mass:
+        return np.nan, np.nan
     x, mass = distribution.places, distribution.masses
     estimate = distribution.continuous
     if estimate is not None:
@@ -24,6 +26,8 @@ def mean_and_variance(distribution: Distribution) -> tuple[float, float]:
 @np.errstate(all="ignore")
 def entropy(distribution: Distribution) -> float:
     """Minus the mean log likelihood of a draw, in nats."""
+    if distribution.beyond.mass:
+        return np.nan
     total = -distribution.masses @ np.log(distribution.masses)
     if (estimate := distribution.continuous) is not None:
         x, mass = estimate.quadrature

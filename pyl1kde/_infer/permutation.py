@@ -8,6 +8,7 @@ from pyl1kde._estimate.lattice import interpolate
 from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._infer.progress import batches
 from pyl1kde._infer.resampling import Refitter
+from pyl1kde._sample.filled import Filled
 from pyl1kde._sample.reading import read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find, first_of_each_value
@@ -22,6 +23,11 @@ def permutation_test(
 
     That plan is blind to the labels, so the test is exact for independent rows of equal weight.
     """
+    if any(isinstance(sample, Filled) for sample in samples):
+        raise ValueError(
+            "compare needs exact rows, and these data hold intervals; use distance() for the size "
+            "of the difference, and a log-rank or chi-squared test for its p-value"
+        )
     first, second = map(_exchangeable, samples)
     values = np.append(first.values, second.values)
     order = np.argsort(values)
@@ -50,7 +56,7 @@ def permutation_test(
         return np.append(rows[is_atom], np.add.reduceat(rows[~is_atom], runs)).astype(np.int64)
 
     def masses(drawn: Ints) -> Floats:
-        shares = drawn / drawn[0].sum()
+        shares = drawn / drawn.sum(axis=1, keepdims=True)
         if refitter is None:
             return np.asarray(shares)
         through = np.pad(np.cumsum(shares[:, atoms:], axis=1), ((0, 0), (1, 0)))
@@ -64,9 +70,21 @@ def permutation_test(
 
     distance, as_large = float(statistic(by_kind(observed)[None])[0]), 0
     for batch in batches(permutations, len(kinds) + len(borders), "Permuting"):
-        drawn = rng.multivariate_hypergeometric(kinds, int(observed.sum()), batch)
+        drawn = _relabelled(kinds, int(observed.sum()), batch, rng)
         as_large += int(np.count_nonzero(statistic(drawn) >= distance - 1e-6))
     return min(distance, 2.0), (1 + as_large) / (1 + permutations)
+
+
+def _relabelled(kinds: Ints, size: int, batch: int, rng: np.random.Generator) -> Ints:
+    """The rows of each kind in `batch` random samples of `size`, without replacement."""
+    if kinds.sum() < 10**9:
+        return rng.multivariate_hypergeometric(kinds, size, batch)
+    # NumPy stops there. The smaller sample is then drawn with replacement, and its noise shrunk.
+    fewer = min(size, int(kinds.sum()) - size)
+    shares = kinds / kinds.sum()
+    noise = rng.multinomial(fewer, shares, batch) - fewer * shares
+    drawn = np.rint(fewer * shares + noise * np.sqrt(1 - fewer / kinds.sum())).clip(0, kinds)
+    return np.asarray(drawn if fewer == size else kinds - drawn, np.int64)
 
 
 def _exchangeable(sample: Sample) -> Sample:

@@ -25,6 +25,11 @@ def read_only(array: Array) -> Array:
     return array
 
 
+def taken(column: Array | None, rows: Any) -> Array | None:
+    """Some rows of a column that may be absent."""
+    return None if column is None else column[rows]
+
+
 def as_floats(data: Any, name: str) -> Floats:
     """Read real numbers of any shape as float64, with NaN for every kind of missing value.
 

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from formulaic.parser.types import Term
 
+from pyl1kde._input.arrays import taken
+from pyl1kde._input.counts import as_counts
 from pyl1kde._input.frames import as_pandas
 from pyl1kde._input.rows import as_weights, check_index
 from pyl1kde._input.terms import Expression, Terms, names_in
@@ -22,12 +24,13 @@ class Selected(NamedTuple):
     endog: pd.DataFrame
     groups: pd.DataFrame | None
     weights: Floats | None
+    counts: Floats | None
 
 
 def evaluate(
-    formula: str, data: Any, subset: Any, weights: Any, context: Mapping[str, Any]
+    formula: str, data: Any, subset: Any, weights: Any, counts: Any, context: Mapping[str, Any]
 ) -> Selected:
-    """Read the formula's columns and the weights from the rows in `subset`."""
+    """Read the formula's columns, the weights and the counts from the rows in `subset`."""
     if not isinstance(formula, str):
         raise TypeError(f'formula must be text such as "~ income"; got {formula!r}')
     data = as_pandas(data, "data")
@@ -36,14 +39,15 @@ def evaluate(
     frame = pd.DataFrame(data)
     variables, by = _parse(formula)
     frame = frame.assign(**_callers_columns(variables | by, frame, context))
-    weights = _weights(weights, frame)
+    weights = as_weights(_column(weights, frame, "weights"), frame, len(frame))
+    counts = as_counts(_column(counts, frame, "freq_weights"), frame, len(frame))
     if subset is not None:
         places = pd.Series(np.arange(len(frame)), frame.index)
         rows = np.atleast_1d(places.loc[as_pandas(subset, "subset")])
-        frame, weights = frame.iloc[rows], None if weights is None else weights[rows]
+        frame, weights, counts = frame.iloc[rows], taken(weights, rows), taken(counts, rows)
     terms = _learn(variables, frame, context)
     groups = _learn(by, frame, context).evaluate(frame) if by else None
-    return Selected(terms, terms.evaluate(frame), groups, weights)
+    return Selected(terms, terms.evaluate(frame), groups, weights, counts)
 
 
 def _parse(formula: str) -> tuple[dict[str, bool], dict[str, bool]]:
@@ -100,9 +104,9 @@ def _learn(side: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any
     return Terms(expressions)
 
 
-def _weights(weights: Any, frame: pd.DataFrame) -> Floats | None:
-    if isinstance(weights, str):
-        if weights not in frame.columns:
-            raise ValueError(f"weights must name one of {list(frame.columns)}; got {weights!r}")
-        weights = frame[weights]
-    return as_weights(weights, frame, len(frame))
+def _column(given: Any, frame: pd.DataFrame, name: str) -> Any:
+    if not isinstance(given, str):
+        return given
+    if given not in frame.columns:
+        raise ValueError(f"{name} must name one of {list(frame.columns)}; got {given!r}")
+    return frame[given]

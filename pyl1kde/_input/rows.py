@@ -44,26 +44,30 @@ def check_index(column: Any, data: Any, name: str) -> None:
         )
 
 
-def as_weights(weights: Any, data: Any, rows: int) -> Floats | None:
+def as_weights(weights: Any, data: Any, rows: int, name: str = "weights") -> Floats | None:
     """Read the weights that go with `data`. NaN is left for `complete_rows` to judge."""
     if weights is None:
         return None
-    values = as_column(weights, "weights")
+    values = as_column(weights, name)
     if len(values) != rows:
-        raise ValueError(f"weights must have one value per row ({rows}); got {len(values)}")
-    check_index(weights, data, "weights")
+        raise ValueError(f"{name} must have one value per row ({rows}); got {len(values)}")
+    check_index(weights, data, name)
     if wrong := np.count_nonzero(values < 0):
-        raise ValueError(f"weights must not be negative; got {wrong} negative")
+        raise ValueError(f"{name} must not be negative; got {wrong} negative")
     if wrong := np.count_nonzero(np.isinf(values)):
-        raise ValueError(f"weights must be finite; got {wrong} infinite")
+        raise ValueError(f"{name} must be finite; got {wrong} infinite")
     return values
 
 
-def complete_rows(values: Floats, weights: Floats | None, missing: str, name: str) -> Mask | None:
+def complete_rows(
+    values: Floats, weights: Floats | None, missing: str, name: str, counts: Floats | None = None
+) -> Mask | None:
     """Mark the rows to keep, or return None to keep them all."""
     if missing not in ("raise", "drop"):
         raise ValueError(f'missing must be "raise" or "drop"; got {missing!r}')
-    if np.isfinite(values).all() and (weights is None or not np.isnan(weights).any()):
+    given = {"weights": weights, "freq_weights": counts}
+    gaps = {key: np.isnan(column) for key, column in given.items() if column is not None}
+    if np.isfinite(values).all() and not any(gap.any() for gap in gaps.values()):
         return None
     if infinite := np.count_nonzero(np.isinf(values)):
         raise ValueError(
@@ -71,9 +75,9 @@ def complete_rows(values: Floats, weights: Floats | None, missing: str, name: st
             "remove them, for example with x[np.isfinite(x)]"
         )
     absent = np.isnan(values).reshape(len(values), -1).any(axis=1)
-    if weights is not None:
-        name = name if absent.any() else "weights"
-        absent |= np.isnan(weights)
+    for key, gap in gaps.items():
+        name = name if absent.any() else key
+        absent |= gap
     if missing == "raise":
         raise missing_error(name, int(np.count_nonzero(absent)))
     return np.logical_not(absent)

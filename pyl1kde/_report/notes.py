@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.records import GroupedFit
+from pyl1kde._report import intervals
 from pyl1kde._report.wording import group_name
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
@@ -18,6 +19,8 @@ MOST_LISTED = 8
 def on_one(fit: Fit) -> Iterator[str]:
     plan = fit.plan
     yield from _doubts(fit)
+    if fit.data.has_intervals:
+        yield from intervals.notes(fit)
     if len(fit.distribution.atoms) > MOST_LISTED:
         yield f"The table shows the {MOST_LISTED} largest atoms."
     if plan.habits and plan.habits.repeated:

@@ -26,6 +26,8 @@ def count_row(nobs: int, dropped: int) -> Row:
 
 def size_rows(data: Data) -> Iterator[Row]:
     yield count_row(data.nobs, data.dropped)
+    if data.counts is not None:
+        yield "Lines of the table:", f"{len(data.counts):,}"
     if data.weights is not None:
         yield "Effective size:", f"{data.size:,.1f} (weighted)"
 

@@ -10,16 +10,18 @@ from pyl1kde._estimate.joined import Joined
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.records import AnyFit, GroupedFit
-from pyl1kde._report import notes
+from pyl1kde._report import intervals, notes
 from pyl1kde._report.joint_summary import of_joint
 from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, place, size_rows
 from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
+from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
 
 _TITLE = "L1 Kernel Density Estimate"
+_UNKNOWN = "unknown"
 _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 
@@ -53,32 +55,43 @@ def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
             ["Atom at", *(place(sample, value) for value in shown)],
         )
     quantiles = {"sample": sample.quantile(_LEVELS), "estimate": fit.distribution.ppf(_LEVELS)}
+    if fit.data.has_intervals:
+        del quantiles["sample"]
     summary.add_table(
-        [[label, *(place(sample, value) for value in row)] for label, row in quantiles.items()],
+        [[label, *(_quantile(sample, value) for value in row)] for label, row in quantiles.items()],
         ["Quantile", *(f"{level:.0%}" for level in _LEVELS)],
     )
     return summary
 
 
+def _quantile(sample: Sample, value: float) -> str:
+    return _UNKNOWN if np.isnan(value) else place(sample, value)
+
+
 def _sample_rows(fit: Fit) -> Iterator[Row]:
     sample, plan, atoms = fit.data.sample, fit.plan, fit.distribution.atoms
-    yield "Range:", " to ".join(place(sample, end) for end in sample.ends)
-    if np.isfinite(plan.bounds).any():
-        yield "Declared bounds:", " to ".join(place(sample, end) for end in plan.bounds)
+    if fit.data.has_intervals:
+        yield from intervals.rows(fit)
+    else:
+        yield "Range:", " to ".join(place(sample, end) for end in sample.ends)
+    if np.isfinite(bounds := fit.data.bounds[0]).any():
+        yield "Declared bounds:", " to ".join(place(sample, end) for end in bounds)
     if plan.habits and (recorded := rounding(plan.habits)):
         yield "Rounded to:", recorded
     if atoms:
         yield "Atoms:", f"{len(atoms):,}, with {sum(atoms.values()):.1%} of the mass"
-    mean, variance = sample.moments
-    sd = (variance / max(1 - 1 / sample.size, 0.5)) ** 0.5
-    yield "Mean, sd of the sample:", f"{place(sample, mean)}, {number(sd)}"
+    if not fit.data.has_intervals:
+        mean, variance = sample.moments
+        sd = (variance / max(1 - 1 / sample.size, 0.5)) ** 0.5
+        yield "Mean, sd of the sample:", f"{place(sample, mean)}, {number(sd)}"
     mean, variance = fit.moments
-    yield "Mean, sd of the fit:", f"{place(sample, mean)}, {number(variance**0.5)}"
+    moments = f"{place(sample, mean)}, {number(variance**0.5)}"
+    yield "Mean, sd of the fit:", _UNKNOWN if fit.distribution.beyond.mass else moments
     if fit.distribution.continuous is not None:
         modes = [place(sample, at) for at in fit.modes()[:, 0]]
         yield (
             "Modes:",
-            ", ".join(modes) if len(modes) <= notes.MOST_LISTED else f"{len(modes)} of them",
+            f"{len(modes)} of them" if len(modes) > notes.MOST_LISTED else ", ".join(modes) or _UNKNOWN,
         )
     yield "Log-likelihood:", f"{fit.llf:,.2f}"
 
@@ -161,7 +174,8 @@ def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
             group_name(group),
             f"{fit.data.nobs:,}",
             f"{fit.data.size:,.0f}",
-            *(place(fit.data.sample, value) for value in fit.distribution.ppf(quartiles)),
+            *(_quantile(fit.data.sample, value) for value in fit.distribution.ppf(quartiles)),
+            f"{fit.distribution.beyond.mass:.1%}",
             f"{fit.distribution.masses.sum():.0%}",
             short_name(fit.plan.transform),
             str(fit.plan.degree),
@@ -169,9 +183,10 @@ def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
         ]
         for group, fit in groups.members.items()
     ]
-    header = ["n", "Eff. n", "25%", "50%", "75%", "Atoms", "Map", "Degree", "Bandwidth"]
+    header = ["n", "Eff. n", "25%", "50%", "75%", "Beyond", "Atoms", "Map", "Degree", "Bandwidth"]
     idle = {
         "Eff. n": all(fit.data.weights is None for fit in fits),
+        "Beyond": not any(fit.distribution.beyond.mass for fit in fits),
         "Atoms": not any(fit.distribution.atoms for fit in fits),
     }
     shown = [True, *(not idle.get(column) for column in header)]

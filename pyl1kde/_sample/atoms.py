@@ -32,6 +32,12 @@ def piles(tally: Tally) -> Mask:
     return found & tally.exact
 
 
+def piles_among_intervals(tally: Tally) -> Mask:
+    """Mark the piles of exact values whose rivals may all be intervals, as "none" is in a survey."""
+    found = piles(tally)
+    return found | ((np.count_nonzero(~found) <= 2) & (tally.rows >= LEAST_ATOM_ROWS))
+
+
 def is_discrete(tally: Tally, is_pile: Mask) -> bool:
     """Whether the values beside the piles are atoms too."""
     rest = tally.rows[~is_pile]

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyl1kde._input import frames
-from pyl1kde._input.arrays import as_column, as_floats, read_only
+from pyl1kde._input.arrays import as_column, as_floats, read_only, taken
+from pyl1kde._input.counts import as_counts, rows_dropped
+from pyl1kde._input.intervals import Ends, as_intervals, check_intervals, stand_ins
 from pyl1kde._input.rows import (
     as_weights,
     by_column,
@@ -21,8 +23,11 @@ from pyl1kde._input.rows import (
 from pyl1kde._sample.chunks import is_chunked, read_chunked
 from pyl1kde._sample.cloud import Cloud, collinear_columns, in_canonical_order
 from pyl1kde._sample.digest import digest
+from pyl1kde._sample.filled import Beyond
+from pyl1kde._sample.layout import Layout
 from pyl1kde._sample.sample import Sample, with_positive_weight
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._sample.table import sorted_rows
+from pyl1kde._typing import Counts, Floats, Interval, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,14 +42,16 @@ class Data:
     Attributes
     ----------
     kept : ndarray, Sample or int
-        The rows in their order, as (n,) or (n, d). Of rows from Dask only a sketch is kept, and of
-        rows that were removed on saving only their number.
+        The rows in their order, as (n,) or (n, d), or as (n, 2) for the intervals of one variable.
+        Of rows from Dask only a sketch is kept, and of rows removed on saving only their number.
     labels : Index or None
         The rows' labels, if they came from pandas.
     dropped : int
         The number of rows dropped as incomplete.
     terms : Terms or None
         The formula's terms, if the data came from one.
+    counts : ndarray or None
+        The number of rows that each line stands for, if the data are a table.
     """
 
     names: tuple[str, ...]
@@ -54,10 +61,15 @@ class Data:
     labels: "pd.Index | None" = None
     dropped: int = 0
     terms: "Terms | None" = None
+    counts: Counts | None = None
 
     @property
     def is_joint(self) -> bool:
         return len(self.names) > 1
+
+    @property
+    def has_intervals(self) -> bool:
+        return isinstance(self.kept, np.ndarray) and self.kept.ndim == 2 and not self.is_joint
 
     @property
     def is_removed(self) -> bool:
@@ -82,19 +94,53 @@ class Data:
             return int(self.kept.multiplicity.sum())
         if self.is_joint:
             return len(self.cloud)
+        if self.counts is not None:
+            return int(self.counts[self._used].sum())
         return len(self.kept) if self.weights is None else int(np.count_nonzero(self.weights))
 
     @property
     def size(self) -> float:
         """Kish's effective number of observations."""
+        if self.has_intervals:
+            return self.layout.records.size
         return (self.cloud if self.is_joint else self.sample).size
+
+    @cached_property
+    def _used(self) -> Mask:
+        """Marks the lines of positive weight and count."""
+        used = np.ones(len(self.rows), bool) if self.weights is None else self.weights > 0
+        return used if self.counts is None else used & (self.counts > 0)
+
+    def weighted(self, terms: Any) -> Any:
+        """A term for each line, times its count and its weight, scaled to a mean of 1 by row."""
+        if self.weights is None and self.counts is None:
+            return terms
+        used = self._used
+        relative = used * (1.0 if self.weights is None else self.weights / self.weights[used].max())
+        relative = relative if self.counts is None else relative * self.counts
+        # A row of no weight may have a term of -inf.
+        terms[~used] = 0
+        return terms * relative * (self.nobs / relative.sum())
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The intervals, with the points that stand for their rows."""
+        weights, counts = taken(self.weights, self._used), taken(self.counts, self._used)
+        return Layout.of(self.rows[self._used], weights, counts, self.bounds[0])
+
+    @property
+    def beyond(self) -> Beyond:
+        """The mass that censoring hides. It is no part of `sample`."""
+        return self.layout.beyond if self.has_intervals else Beyond()
 
     @cached_property
     def samples(self) -> list[Sample]:
         """Each variable's rows of positive weight, sorted."""
         if isinstance(self.kept, Sample):
             return [self.kept]
-        return [Sample.from_data(column, self.weights) for column in self._columns]
+        if self.has_intervals:
+            return [self.layout.sample]
+        return [sorted_rows(column, self.weights, self.counts) for column in self._columns]
 
     @property
     def sample(self) -> Sample:
@@ -104,12 +150,20 @@ class Data:
     @cached_property
     def digest(self) -> Sample | None:
         """The rows of one variable in narrow bins, if they are many and bins can stand for them."""
-        return digest(*with_positive_weight(self.rows, self.weights), self._ranges[0])
+        if self.has_intervals:
+            return None
+        used = slice(None) if self.counts is None else self._used
+        rows = with_positive_weight(self.rows[used], taken(self.weights, used))
+        return digest(*rows, self._ranges[0], taken(self.counts, used))
 
     @cached_property
     def cloud(self) -> Cloud:
-        """The rows of several variables."""
-        return in_canonical_order(self.rows, self.weights)
+        """The rows of several variables. A table is written out, since a joint fit needs rows."""
+        if self.counts is None:
+            return in_canonical_order(self.rows, self.weights)
+        check_shape((max(self.counts.sum(), len(self.rows)), len(self.names)), "endog, written out by freq_weights,")
+        lines = np.arange(len(self.rows)).repeat(self.counts)
+        return in_canonical_order(self.rows[lines], taken(self.weights, lines))
 
     @property
     def _columns(self) -> list[Floats]:
@@ -126,12 +180,20 @@ class Data:
             values = self.kept.values.repeat(self.kept.multiplicity.clip(1, 2))
             return [checked_range(values, None, "endog")]
         columns = zip(self._columns, self._titles, strict=True)
+        if self.counts is not None:
+            times = self.counts.clip(0, 2) * self._used
+            return [checked_range(column.repeat(times), None, title) for column, title in columns]
         return [checked_range(column, self.weights, title) for column, title in columns]
 
     def checked(self) -> "Data":
         """These data, unless they have no density or pass their bounds."""
         if len(set(self.names)) < len(self.names):
             raise ValueError(f"endog must have distinct column names; got {list(self.names)}")
+        if self.counts is not None and len(self.counts) and not self.counts.any():
+            raise ValueError("freq_weights are all zero; they must count at least two rows")
+        if self.has_intervals:
+            check_intervals(self.rows[self._used], self.bounds[0])
+            return self
         if self.is_joint and self.nobs <= len(self.names):
             raise ValueError(
                 f"endog needs more rows than its {len(self.names)} columns for a joint density; "
@@ -160,6 +222,8 @@ class Data:
             return self.variables(exog, "exog")
         if not len(self.rows):
             raise ValueError("exog must be given, since data from Dask are not kept")
+        if self.has_intervals:
+            raise ValueError("exog must be given, since the rows are intervals and not points")
         if self.is_joint and self.labels is not None:
             return frames.frame(self.rows, self.names, self.labels)
         return frames.labelled(self.rows, self.labels)
@@ -195,23 +259,33 @@ def read_data(
     bounds: Any = None,
     missing: str = "raise",
     joint: bool = False,
+    freq_weights: Any = None,
     **known: Any,
 ) -> Data:
     """Check and copy a user's rows. `joint` says whether they must have one column or several.
 
-    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
+    `endog` may be intervals, as `Ends` or from pandas. `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
     """
     if is_chunked(endog):
+        if freq_weights is not None:
+            raise ValueError("freq_weights cannot be used with Dask data; compute the table first")
         sketch, dropped = read_chunked(endog, weights, missing, joint)
         return Data(_names(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
-    table = frames.as_pandas(endog, "endog")
+    table = endog if isinstance(endog, Ends) else frames.as_pandas(endog, "endog")
+    ends = None if joint else as_intervals(table, "endog")
+    if isinstance(endog, Ends):
+        endog, table = endog.labelled, None
     if joint:
         table = table if hasattr(table, "shape") else as_floats(table, "endog")
         check_shape(table.shape, "endog")
-    values = (as_floats if joint else as_column)(table, "endog")
+    values = (as_floats if joint else as_column)(table, "endog") if ends is None else ends
     names = _names(table, values.shape[1] if joint else 1)
     weights, labels = as_weights(weights, endog, len(values)), frames.row_labels(endog)
-    keep = complete_rows(values, weights, missing, "endog")
+    counts, title = as_counts(freq_weights, endog, len(values)), "lower or upper"
+    judged = values if ends is None else stand_ins(ends)
+    keep = complete_rows(judged, weights, missing, title if table is None else "endog", counts)
+    if ends is not None and not (ends[:, 0] < ends[:, 1])[slice(None) if keep is None else keep].any():
+        values = ends[:, 0]
 
     def copied(rows: Floats) -> Floats:
         return read_only(rows.copy() if keep is None else rows[keep])
@@ -223,7 +297,8 @@ def read_data(
         "bounds": tuple(map(read_bounds, pairs)),
         "weights": None if weights is None else copied(weights),
         "labels": labels if keep is None or labels is None else labels[keep],
-        "dropped": 0 if keep is None else int(np.count_nonzero(~keep)),
+        "dropped": 0 if keep is None else rows_dropped(keep, counts),
+        "counts": None if counts is None else read_only(copied(counts).astype(np.int64)),
     }
     return Data(**found | known).checked()
 

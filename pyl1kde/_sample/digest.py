@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyl1kde._sample.sample import Sample
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import Counts, Floats, Interval
 
 _FEWEST_ROWS = 2**17
 _BITS = 11
@@ -22,19 +22,31 @@ _LEAST_TIE = 5
 _BATCH = 2**14
 
 
-def digest(values: Floats, weights: Floats | None, ends: Interval) -> Sample | None:
+def digest(
+    values: Floats, weights: Floats | None, ends: Interval, counts: Counts | None = None
+) -> Sample | None:
     """The bins' centres of mass, or None if the rows are few or bins would hide something.
 
     They would if the data have ties, or detail that neither their least value nor their median
-    can resolve as the centre. Weights must be positive.
+    can resolve as the centre. Weights, and the `counts` of a table, must be positive.
     """
-    if len(values) < _FEWEST_ROWS:
+    if (len(values) if counts is None else counts.sum()) < _FEWEST_ROWS:
         return None
-    if (bins := _count(values, weights, ends[0], ends)) is None:
-        median = np.partition(values, len(values) // 2)[len(values) // 2]
-        if np.count_nonzero(values == median) < _LEAST_TIE:
-            bins = _count(values, weights, median, ends)
+    if (bins := _count(values, weights, counts, ends[0], ends)) is None:
+        median, ties = _median(values, counts)
+        if ties < _LEAST_TIE:
+            bins = _count(values, weights, counts, median, ends)
     return _as_sample(bins, ends) if bins is not None and _untied(bins.counts) else None
+
+
+def _median(values: Floats, counts: Counts | None) -> tuple[float, int]:
+    """The upper median, and the number of rows at it."""
+    if counts is None:
+        median = np.partition(values, len(values) // 2)[len(values) // 2]
+        return median, int(np.count_nonzero(values == median))
+    order = np.argsort(values)
+    median = values[order[np.cumsum(counts[order]).searchsorted(counts.sum() // 2, "right")]]
+    return median, int(counts[values == median].sum())
 
 
 class _Bins(NamedTuple):
@@ -47,16 +59,20 @@ class _Bins(NamedTuple):
     squares: Floats
 
 
-def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval) -> _Bins | None:
+def _count(
+    values: Floats, weights: Floats | None, counts: Counts | None, centre: float, ends: Interval
+) -> _Bins | None:
     """Fill the bins, but give up if one holds too large a share."""
     span, two_sided = ends[1] - ends[0], bool(centre > ends[0])
     nearest, per_side = 2.0 ** -_OCTAVES[two_sided], (_OCTAVES[two_sided] << _BITS) + 1
     first_key, size = np.float64(nearest).view(np.int64) >> _SHIFT, per_side * (1 + two_sided)
+    if counts is not None:
+        weights = counts * (1.0 if weights is None else weights / weights.max())
     # A complex number carries two of the sums, which halves the scattered additions.
     sums = np.zeros((1 if weights is None else 2, size), complex)
     terms = np.ones((2, _BATCH), complex)
     mass = sums[0].real
-    heaviest = 1.0 if weights is None else weights.max()
+    heaviest = 1.0 if weights is None or counts is not None else weights.max()
     most = _LARGEST_SHARE * (len(values) if weights is None else weights.sum() / heaviest)
     for start in range(0, len(values), _BATCH):
         offsets = values[start : start + _BATCH] - centre
@@ -73,6 +89,9 @@ def _count(values: Floats, weights: Floats | None, centre: float, ends: Interval
             batch = weights[start : start + _BATCH] / heaviest
             offsets *= batch
             moments.real, tallies.imag = batch, batch * batch
+            if counts is not None:
+                tallies.real = counts[start : start + _BATCH]
+                tallies.imag /= tallies.real
             np.add.at(sums[1], keys, tallies)
         moments.imag = offsets
         np.add.at(sums[0], keys, moments)

@@ -5,9 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pyl1kde._input.arrays import as_column
+from pyl1kde._input.arrays import as_column, taken
+from pyl1kde._input.counts import rows_dropped
+from pyl1kde._input.intervals import as_intervals, stand_ins
 from pyl1kde._input.rows import check_within, complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
+from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.table import sorted_rows
 from pyl1kde._typing import Interval
 
 if TYPE_CHECKING:
@@ -24,30 +28,44 @@ class Groups(NamedTuple):
     dropped: int
     bounds: Interval
 
+    @property
+    def pooled(self) -> Sample:
+        """All the rows together, without their weights."""
+        samples = [data.sample for data in self.members.values()]
+        values = np.concatenate([sample.values for sample in samples])
+        if all(sample.counts is None for sample in samples):
+            return Sample(np.sort(values))
+        counts = np.concatenate([sample.multiplicity for sample in samples])
+        return sorted_rows(values, None, np.ceil(counts).astype(np.int64))
+
 
 def split(selected: "Selected", bounds: object, missing: str) -> Groups:
-    terms, endog, groups, weights = selected
+    terms, endog, groups, weights, counts = selected
     assert groups is not None
     if endog.shape[1] > 1:
         raise ValueError(
             f"formula can split only one variable into groups; got {list(endog.columns)}. "
             'Fit "~ a + b" to each group, with subset='
         )
-    values, keep = as_column(endog, "endog"), groups.notna().all(axis=1).to_numpy()
-    complete = complete_rows(values, weights, missing, "endog")
+    pairs, keep = as_intervals(endog, "endog"), groups.notna().all(axis=1).to_numpy()
+    values = as_column(endog, "endog") if pairs is None else stand_ins(pairs)
+    complete = complete_rows(values, weights, missing, "endog", counts)
     if missing == "raise" and not keep.all():
         raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
     keep, limits = keep if complete is None else keep & complete, read_bounds(bounds)
-    check_within(limits, values[keep], "endog")
+    if pairs is None:
+        check_within(limits, values[keep if counts is None else keep & (counts > 0)], "endog")
 
-    name, by, dropped = str(endog.columns[0]), ", ".join(groups), int(np.count_nonzero(~keep))
+    name, by, dropped = str(endog.columns[0]), ", ".join(groups), rows_dropped(keep, counts)
     found = Groups({}, {}, name, by, dropped, limits)
     for key, members in groups.reset_index(drop=True).groupby(list(groups), observed=True):
         plain = tuple(part.item() if isinstance(part, np.generic) else part for part in key)
         group, rows = plain if len(key) > 1 else plain[0], members.index[keep[members.index]]
         try:
-            own = None if weights is None else weights[rows]
-            found.members[group] = read_data(endog.iloc[rows], own, limits, terms=terms)
+            own, times = taken(weights, rows), taken(counts, rows)
+            found.members[group] = read_data(
+                endog.iloc[rows], own, limits, freq_weights=times, terms=terms
+            )
         except ValueError as error:
             found.failures[group] = str(error)
     return found

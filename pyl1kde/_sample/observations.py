@@ -16,7 +16,7 @@ _PARTS = 8
 class Observations:
     """Intervals, which may overlap, each with a share of the mass and a count of observations.
 
-    Rounded values, heaps and the bins of a large sample are all this.
+    Rounded values, heaps, the bins of a large sample, brackets and censored values are all this.
     """
 
     low: Floats
@@ -29,6 +29,11 @@ class Observations:
         """A sample that fills the intervals."""
         owner, places, shares = self._parts
         return Sample(places, self.mass[owner] * shares, self.counts[owner] * shares)
+
+    @property
+    def size(self) -> float:
+        """Kish's effective number of observations."""
+        return round(float(1 / (self.mass**2 / self.counts).sum()), 6)
 
     @property
     def owners(self) -> Ints:

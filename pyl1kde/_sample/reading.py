@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Literal
 
 import numpy as np
 
-from pyl1kde._sample.atoms import LEAST_ATOM_ROWS, is_discrete, piles
+from pyl1kde._sample.atoms import LEAST_ATOM_ROWS, is_discrete, piles, piles_among_intervals
+from pyl1kde._sample.filled import Filled
 from pyl1kde._sample.habits import Habits, name_habits
 from pyl1kde._sample.layers import Layers, layers
 from pyl1kde._sample.noise import UNLIMITED, Resolution, measure_noise
@@ -21,6 +22,8 @@ AtomRule = Literal["auto", "all"] | Sequence[float]
 
 # Fewer ties than this share of the rows sway nothing, and are not worth a tally.
 _NEGLIGIBLE_SHARE = 0.03
+# The points laid in intervals count as at most this many rows, or their own spacing would show.
+_MOST_LAID_ROWS = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +151,50 @@ class Recording:
         return bool(len(rows) <= 40 and rows.mean() > 25 and rows.sum() < 20 * copies)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _WithIntervals(Recording):
+    """The reading of the `exact` rows, beside the points that were laid in the intervals."""
+
+    rows: Filled
+    exact: Recording
+
+    @cached_property
+    def spread(self) -> Sample:
+        return Filled.of(self.exact.spread, self.rows.laid, self.rows.share)
+
+    @property
+    def _noise(self) -> tuple[float, Resolution]:
+        laid = self.rows.laid.multiplicity.sum()
+        return max(self.exact.copies, laid / _MOST_LAID_ROWS), self.exact.resolution
+
+    @cached_property
+    def draws(self) -> Sample:
+        return self.spread.in_whole_counts(self.copies)
+
+    @property
+    def ends(self) -> Interval:
+        return self.spread.ends
+
+    @property
+    def habits(self) -> Habits:
+        return self.exact.habits
+
+    def between_values(self, places: list[float]) -> list[float]:
+        return self.exact.between_values(places)
+
+    def split(self, cuts: Sequence[float]) -> tuple[Floats, list[Recording]]:
+        ends = [-np.inf, *cuts, np.inf]
+        parts = [
+            _read_filled(rows, (), limits) if isinstance(rows, Filled) else Recording({}, rows)
+            for rows, limits in zip(
+                starmap(self.rows.between, pairwise(ends)),
+                pairwise(np.clip(ends, *self.limits).tolist()),
+                strict=True,
+            )
+        ]
+        return np.diff(self.rows.share_below(np.array(ends), "right")), parts
+
+
 def side_of_zero(sample: Sample) -> Interval:
     """The half-line that holds the data, or the whole line if they cross zero."""
     return 0.0 if sample.values[0] >= 0 else -np.inf, 0.0 if sample.values[-1] <= 0 else np.inf
@@ -155,6 +202,8 @@ def side_of_zero(sample: Sample) -> Interval:
 
 def read(sample: Sample, rule: AtomRule, limits: Interval) -> Recording:
     """Find the atoms by `rule`. Those that it names need not all occur."""
+    if isinstance(sample, Filled):
+        return _read_filled(sample, rule, limits)
     if sample.is_digest:
         return Recording({}, sample)
     is_first = first_of_each_value(sample)
@@ -176,6 +225,24 @@ def read(sample: Sample, rule: AtomRule, limits: Interval) -> Recording:
     return recording
 
 
+def _read_filled(sample: Filled, rule: AtomRule, limits: Interval) -> Recording:
+    """Read the exact rows. They are never all atoms, since the intervals need a density."""
+    rows, atoms, share = sample.exact, {}, sample.share
+    if len(rows):
+        starts = np.flatnonzero(first_of_each_value(rows))
+        tally = Tally.of(rows, starts)
+        is_atom = piles_among_intervals(tally) if rule == "auto" else _named(tally, rule)
+        masses = share * tally.mass[is_atom]
+        atoms = dict(zip((tally.values[is_atom] + 0.0).tolist(), masses.tolist(), strict=True))
+        rows = rows.subset(~is_atom.repeat(np.diff(starts, append=len(rows))))
+        share = (share - masses.sum()) / (1 - masses.sum())
+    exact = read(rows, (), limits) if len(rows) and np.ptp(rows.ends) else Recording({}, rows)
+    if not len(sample.laid):
+        return replace(exact, atoms=atoms)
+    filled = Filled.of(rows, sample.laid, share) if atoms else sample
+    return _WithIntervals(atoms, rows=filled, limits=limits, exact=exact)
+
+
 def _has_few_ties(sample: Sample, is_first: Mask) -> bool:
     ties = len(sample) - np.count_nonzero(is_first)
     if sample.weights is not None:
@@ -192,8 +259,12 @@ def _atoms(tally: Tally, rule: AtomRule) -> Mask:
     if rule == "auto":
         found = piles(tally)
         found |= is_discrete(tally, found)
-    elif rule == "all":
-        found = np.ones(len(tally.rows), bool)
     else:
-        found = find(tally.values, np.sort(np.array(rule, float)), float(np.ptp(tally.values))) >= 0
+        found = _named(tally, rule)
     return np.asarray(found | (np.count_nonzero(~found) < 2))
+
+
+def _named(tally: Tally, rule: AtomRule) -> Mask:
+    if rule == "all":
+        return np.ones(len(tally.rows), bool)
+    return find(tally.values, np.sort(np.array(rule, float)), float(np.ptp(tally.values))) >= 0

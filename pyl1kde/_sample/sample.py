@@ -1,5 +1,6 @@
 """The sorted sample that all the numerics work on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -13,7 +14,7 @@ from pyl1kde._typing import Counts, Floats, Function, Interval, Ints, Mask
 _FAN_OUT = 4
 _BATCH = 2**15
 # A smaller weight, beside the largest, is raised to this, so that its square does not underflow.
-_LEAST_WEIGHT = 1e-100
+LEAST_WEIGHT = 1e-100
 
 
 def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
@@ -56,7 +57,7 @@ class Sample:
         if weights is None:
             return cls(np.sort(values))
         order = np.argsort(values)
-        scaled = np.maximum(weights[order] / weights.max(), _LEAST_WEIGHT)
+        scaled = np.maximum(weights[order] / weights.max(), LEAST_WEIGHT)
         scaled /= scaled.sum()
         return cls(values[order], scaled)
 
@@ -130,6 +131,10 @@ class Sample:
             return passed / len(self)
         return np.where(passed > 0, self._cumulative[passed - 1], 0)
 
+    def singly(self) -> "Sample":
+        """The sample with a point for each row, for the few rules that need one."""
+        return self
+
     def mapped(self, increasing: Function) -> "Sample":
         """The sample after an increasing map."""
         return Sample(increasing(self.values), self.weights, self.counts, self.binned)
@@ -172,7 +177,7 @@ class Sample:
         own = (np.diff(ends) * self._mass_per_observation[kept])[[0, -1]]
         excess = np.maximum(mass[[0, -1]] - own, 0)
         np.add.at(mass, [0, 1, -1, -2], np.outer(excess, [-1, 1]).ravel())
-        mass = np.maximum(mass, _LEAST_WEIGHT)
+        mass = np.maximum(mass, LEAST_WEIGHT)
         return Sample(self.values[kept], mass / mass.sum(), gained[kept].astype(np.intp))
 
     def condense(self, width: float, increasing: Function) -> "Sample":
@@ -180,15 +185,20 @@ class Sample:
 
         The runs are cut by rank, so the map is applied to few points however many there are.
         """
-        length = _FAN_OUT ** int(np.log(len(self)) / np.log(_FAN_OUT) - 4.5)
-        if length <= 1:
-            return self.mapped(increasing)
-        starts, settled = np.arange(0, len(self), length), []
-        while length > 1:
-            last = np.minimum(starts + length, len(self)) - 1
-            wide = increasing(self.values[last]) - increasing(self.values[starts]) > width
-            settled.append(starts[~wide])
-            length //= _FAN_OUT
-            starts = (starts[wide, None] + length * np.arange(_FAN_OUT)).ravel()
-            starts = starts[starts < len(self)]
-        return self.merged(np.sort(np.concatenate([*settled, starts]))).mapped(increasing)
+        starts = run_starts(len(self), width, lambda ranks: increasing(self.values[ranks]))
+        return (self if starts is None else self.merged(starts)).mapped(increasing)
+
+
+def run_starts(rows: int, width: float, value_at: Callable[[Ints], Floats]) -> Ints | None:
+    """The first rank of each run that spans at most `width`, or None if the rows are few."""
+    length = _FAN_OUT ** int(np.log(rows) / np.log(_FAN_OUT) - 4.5)
+    if length <= 1:
+        return None
+    starts, settled = np.arange(0, rows, length), []
+    while length > 1:
+        wide = value_at(np.minimum(starts + length, rows) - 1) - value_at(starts) > width
+        settled.append(starts[~wide])
+        length //= _FAN_OUT
+        starts = (starts[wide, None] + length * np.arange(_FAN_OUT)).ravel()
+        starts = starts[starts < rows]
+    return np.sort(np.concatenate([*settled, starts]))

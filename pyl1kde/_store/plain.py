@@ -8,6 +8,7 @@ import numpy as np
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import AnyFit, GroupedFit
+from pyl1kde._input.intervals import Ends
 from pyl1kde._input.rows import complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
@@ -90,7 +91,12 @@ def _write_data(data: Data, keep: Keep) -> Plain:
         plain["sketch"] = {name: read_array(getattr(data.kept, name)) for name in names}
     weights = np.empty(0) if data.weights is None else data.weights
     labels = _write_labels(data.labels, keep) if keep.labels and data.labels is not None else []
-    return plain | {"values": data.rows.ravel(), "weights": weights, "labels": labels}
+    if data.counts is not None:
+        plain["freq_weights"] = read_array(data.counts)
+    values = data.rows
+    if data.has_intervals:
+        values, plain["upper"] = values[:, 0], read_array(values[:, 1])
+    return plain | {"values": values.ravel(), "weights": weights, "labels": labels}
 
 
 def _write_labels(labels: Iterable[Any], keep: Keep) -> Iterable[Any]:
@@ -117,7 +123,9 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
 
         known["labels"] = labels if isinstance(labels, pd.Index) else pd.Index(labels)
     pairs, joint = bounds if len(names) > 1 else bounds[0], len(names) > 1
-    return read_data(rows, weights if len(weights) else None, pairs, joint=joint, **known)
+    endog = Ends(rows, read_array(plain["upper"])) if "upper" in plain else rows
+    counts = read_array(plain["freq_weights"]) if "freq_weights" in plain else None
+    return read_data(endog, weights if len(weights) else None, pairs, "raise", joint, counts, **known)
 
 
 def _read_sketch(plain: Plain) -> Sample:

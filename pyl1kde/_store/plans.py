@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pyl1kde._estimate.censored import Censored
 from pyl1kde._estimate.curve import Curve
+from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.joined import Joined
 from pyl1kde._estimate.kernels import get_kernel
@@ -19,6 +21,7 @@ from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
 from pyl1kde._sample.columns import Ties
 from pyl1kde._sample.data import Data
+from pyl1kde._sample.filled import Beyond
 from pyl1kde._sample.habits import Habits
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Interval
@@ -114,7 +117,8 @@ def write_density(fit: Fit) -> Plain:
     """The plan, and the table of the continuous part, which is empty for discrete data."""
     distribution = fit.distribution
     plan = write_record(fit.plan, "kernel", "atoms") | {"kernel": fit.plan.kernel.name}
-    return {
+    beyond = {"beyond": read_array(distribution.beyond)} if distribution.beyond.mass else {}
+    return beyond | {
         "plan": plan | {"atom_values": distribution.places, "atom_masses": distribution.masses},
         "curve": {} if distribution.continuous is None else distribution.continuous.table,
     }
@@ -124,17 +128,20 @@ def read_density(plain: Plain, data: Data) -> Fit:
     places, masses = (read_array(plain["plan"][name]) for name in ("atom_values", "atom_masses"))
     atoms = dict(zip(places.tolist(), masses.tolist(), strict=True))
     plan, table = read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
-    if not plan.bandwidth:
-        return Fit(data, plan, Distribution(None, atoms))
+    estimate = _read_continuous(table, plan) if plan.bandwidth else None
+    if "beyond" in plain:
+        return Fit(data, plan, Censored(estimate, atoms, Beyond(*read_array(plain["beyond"]).tolist())))
+    return Fit(data, plan, Distribution(estimate, atoms))
+
+
+def _read_continuous(table: Plain, plan: Plan) -> Density:
     if not isinstance(plan.transform, Pieces):
-        return Fit(data, plan, Distribution(_read_estimate(table, plan), atoms))
+        return _read_estimate(table, plan)
     shares = read_array(table["shares"])
     parts = tuple(_read_estimate(*each) for each in zip(table["parts"], plan.pieces, strict=True))
     if not (len(shares) == len(parts) and shares.min() > 0 and abs(shares.sum() - 1) < 1e-6):
         raise ValueError("it is damaged, since the shares of its pieces do not add up")
-    return Fit(
-        data, plan, Distribution(Joined(parts, shares, np.array(plan.transform.cuts)), atoms)
-    )
+    return Joined(parts, shares, np.array(plan.transform.cuts))
 
 
 def _read_estimate(table: Plain, plan: Plan) -> MappedEstimate:

@@ -34,10 +34,13 @@ def _checked_joint_mass(fit: JointFit) -> float:
 def _checked_mass(fit: Fit) -> float:
     distribution, masses = fit.distribution, fit.distribution.masses
     _require(np.isfinite(distribution.places).all() and (masses >= 0).all(), "its atoms are bad")
+    lower, upper, below, above = beyond = distribution.beyond
+    _require(lower < upper and min(below, above) >= 0 and beyond.mass < 1, "its censoring is bad")
     if distribution.continuous is not None:
         _require(0 < fit.plan.bandwidth < np.inf, "its bandwidth is not positive")
-        _require(not np.isnan(fit.pdf(distribution.ppf(np.array([0.5])))), "its density is NaN")
-    return float(masses.sum()) + distribution.share
+        middle = distribution.ppf(np.array([below + (1 - beyond.mass) / 2]))
+        _require(not np.isnan(fit.pdf(middle)), "its density is NaN")
+    return float(masses.sum()) + distribution.share + beyond.mass
 
 
 def _require(condition: bool | np.bool_, fault: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyl1kde._input.arrays import read_only
 from pyl1kde._sample.data import Data
-from pyl1kde._typing import Floats, Interval
+from pyl1kde._typing import Counts, Floats, Interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,13 +34,18 @@ class Model(ABC, Generic[Fitted]):
 
     @property
     def endog(self) -> Floats:
-        """The complete rows, in their order. Rows from Dask are not kept."""
+        """The complete rows, in their order; intervals are (n, 2). Rows from Dask are not kept."""
         return read_only(self._data.rows)
 
     @property
     def weights(self) -> Floats | None:
         """The weights of those rows."""
         return None if self._data.weights is None else read_only(self._data.weights)
+
+    @property
+    def freq_weights(self) -> Counts | None:
+        """The number of times that each of those rows occurs, if the data are a table."""
+        return self._data.counts
 
     @property
     def row_labels(self) -> "pd.Index | None":
@@ -60,7 +65,7 @@ class Model(ABC, Generic[Fitted]):
 
     @property
     def nobs(self) -> int:
-        """The number of complete rows with a positive weight."""
+        """The number of complete rows with a positive weight, each as often as it occurs."""
         return self._data.nobs
 
     @property
