@@ -31,7 +31,14 @@ from pyl1kde.distances import yatracos_distances
 from pyl1kde.files import _unpickle as _unpickle
 from pyl1kde.files import load, load_pickle
 from pyl1kde.models import L1KDE, FitWarning, GroupedL1KDE, GroupWarning, JointL1KDE, WeightWarning
-from pyl1kde.results import Comparison, GroupedResults, JointResults, L1KDEResults, Prediction
+from pyl1kde.results import (
+    Bootstrap,
+    Comparison,
+    GroupedResults,
+    JointResults,
+    L1KDEResults,
+    Prediction,
+)
 from pyl1kde.theory.best_transform import BestTransform, best_transform
 from pyl1kde.theory.difficulty import Difficulty, difficulty
 
@@ -45,6 +52,7 @@ __all__ = [
     "L1KDE",
     "BandwidthWarning",
     "BestTransform",
+    "Bootstrap",
     "Comparison",
     "Difficulty",
     "FitWarning",

@@ -110,3 +110,10 @@ class Distribution:
         x = self.continuous.ppf(((p - self._atoms_below[passed]) / self.share).clip(0, 1))
         on_atom = (passed < len(tops)) & (p >= tops[following] - self.masses[following] - 1e-15)
         return np.where(on_atom, self.places[following], x)
+
+    def isf(self, q: Floats) -> Floats:
+        """Digits are at stake only above the last atom, so only there is the tail read."""
+        if self.continuous is None:
+            return self.ppf(1 - q - 1e-15)
+        x = self.continuous.isf((q / self.share).clip(0, 1))
+        return np.where(x > self.places[-1], x, self.ppf(1 - q)) if self.atoms else x

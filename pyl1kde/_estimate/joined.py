@@ -62,6 +62,14 @@ class Joined:
 
         return self._each(p, self._below[1:-1], one)
 
+    def isf(self, q: Floats) -> Floats:
+        above = np.append(np.cumsum(self.shares[:0:-1])[::-1], 0)
+
+        def one(i: int, part: Density, negated: Floats) -> Floats:
+            return part.isf(((-negated - above[i]) / self.shares[i]).clip(0, 1))
+
+        return self._each(-q, -above[:-1], one)
+
     @property
     def profile(self) -> Profile:
         profiles = [

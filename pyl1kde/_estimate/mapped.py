@@ -134,3 +134,6 @@ class MappedEstimate:
 
     def ppf(self, p: Floats) -> Floats:
         return self._within(self.transform.inverse(self.curve.ppf(p)))
+
+    def isf(self, q: Floats) -> Floats:
+        return self._within(self.transform.inverse(-self.curve.mirrored.ppf(q)))

@@ -1,19 +1,22 @@
-"""Bootstrap bands for the curve that a fit's map, degree and bandwidth give on average."""
+"""Bands for the true density, from a fit and from resamples of a more flexible estimate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from math import log, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
-from pyl1kde._fit.plan import Plan
-from pyl1kde._infer.progress import batches
-from pyl1kde._infer.resampling import Refitter
-from pyl1kde._sample.sample import Sample
-from pyl1kde._select.bandwidth.selection import Selection
+from pyl1kde._estimate.lattice import interpolate
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.flexible import Curves, possible, reference
 from pyl1kde._typing import Floats
-from pyl1kde.transforms import NormalScores, Transform
-from pyl1kde.transforms.base import family_of
 
+# The pointwise band is centred this far from the fit towards the flexible estimate.
+_CORRECTED = 0.55
+# Its variance is this share of their squared difference, for the bias that remains, and
+# (a + b / √n) times the flexible estimate's variance: a small sample hides more of the shape.
+_OF_THE_BIAS, _OF_THE_NOISE, _IF_SMALL = 0.45, 0.32, 7.0
 # The simultaneous band spans the places where the density's relative standard error is under
 # this. Elsewhere a handful of points decide, and the bootstrap cannot be trusted.
 _LARGEST_RELATIVE_ERROR = 0.3
@@ -21,82 +24,72 @@ _LARGEST_RELATIVE_ERROR = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """The spread of the estimate's square root, whose variance hardly depends on its height.
+    """The bands of `fit`. All the sums are on the square root of the density."""
 
-    Attributes
-    ----------
-    nodes, root_error, dense : ndarray
-        Places on the mapped scale, the standard error there, and 1 where the simultaneous band
-        applies.
-    largest_deviations : ndarray
-        Each resample's largest standardised deviation over the dense nodes.
-    """
-
-    transform: Transform
-    nodes: Floats
-    root_error: Floats
-    dense: Floats
-    largest_deviations: Floats
+    fit: Fit
+    default: Fit
+    curves: Curves
 
     @classmethod
-    @np.errstate(all="ignore")
-    def resample(
-        cls, sample: Sample, plan: Plan, resamples: int, rng: np.random.Generator
-    ) -> "Bands":
-        data = plan.read(sample)
-        whole = 1 - sum(data.atoms.values())
-        nodes, blocks = [], []
-        for share, piece, points in plan.parts(data):
-            refitter = Refitter.over(_as_flexible(piece), points)
-            curves = _resampled(refitter, points.size, resamples, rng)
-            # A piece's own scale is a constant multiple of the whole map's.
-            x = piece.transform.inverse(refitter.lattice.nodes).clip(*piece.bounds)
-            nodes.append(refitter.lattice.nodes if piece is plan else plan.transform.forward(x))
-            mass, step = whole * share, refitter.lattice.step * plan.bandwidth / piece.bandwidth
-            masses = rng.normal(mass, np.sqrt(mass * (1 - mass) / sample.size), (resamples, 1))
-            blocks.append(np.sqrt(curves * np.abs(masses / step)))
-        roots = np.hstack(blocks)
-        centre, error = roots.mean(axis=0), roots.std(axis=0, ddof=1)
-        dense = 2 * error < _LARGEST_RELATIVE_ERROR * centre
-        deviations = np.abs(roots[:, dense] - centre[dense]) / error[dense]
-        # Repeated rows tell no more than the distinct ones do.
-        error *= np.sqrt(data.copies)
-        return cls(
-            plan.transform, np.concatenate(nodes), error, dense * 1.0, deviations.max(1, initial=0)
-        )
+    def resample(cls, fit: Fit, resamples: int, rng: np.random.Generator) -> "Bands":
+        if fit.distribution.continuous is None:
+            raise ValueError("the data are discrete, so there is no density to put bands on")
+        default = reference(fit)
+        return cls(fit, default, Curves.of(default, resamples, rng))
+
+    @cached_property
+    def _at_nodes(self) -> tuple[Floats, Floats]:
+        """Rows of the flexible estimate, its error and where it is dense; and each resample's
+        largest standardised deviation there."""
+        own, others = self.curves.roots[0], self.curves.roots[1:]
+        error = others.std(axis=0, ddof=1)
+        dense = (error > 0) & (2 * error < _LARGEST_RELATIVE_ERROR * own)
+        deviations = np.abs(others[:, dense] - others[:, dense].mean(axis=0)) / error[dense]
+        return np.array([own, error, dense], float), deviations.max(axis=1, initial=0)
 
     @np.errstate(all="ignore")
-    def at(self, x: Floats, density: Floats, alpha: float) -> dict[str, Floats]:
-        """The columns of the summary frame, given the fitted density at `x`."""
-        inside = np.clip(x, *self.transform.domain)
-        y, slope = self.transform.forward(inside), np.exp(self.transform.log_slope(inside))
-        error = np.interp(y, self.nodes, self.root_error) * np.sqrt(slope)
-        error, root = np.where(density == 0, 0, error), np.sqrt(density)
-        pointwise = NormalDist().inv_cdf(1 - alpha / 2)
-        widest = max(float(np.quantile(self.largest_deviations, 1 - alpha)), pointwise)
-        simultaneous = np.where(np.interp(y, self.nodes, self.dense) == 1, widest, np.nan)
-        columns = {"mean": density, "mean_se": 2 * root * error}
-        for name, factor in (("mean_ci", pointwise), ("simultaneous_ci", simultaneous)):
-            columns[f"{name}_lower"] = np.maximum(root - factor * error, 0) ** 2
-            columns[f"{name}_upper"] = (root + factor * error) ** 2
-        return columns
+    def at(self, x: Floats, alpha: float) -> dict[str, Floats]:
+        """The columns of the summary frame."""
+        density, columns = self.fit.pdf(x), self._limits(x, alpha)
+        # Where no row lies within a distance d, the density can still be about 3 / (n d).
+        rows = self.curves.data.spread.values
+        after = rows.searchsorted(x).clip(1, len(rows) - 1)
+        nearest = np.where(x - rows[after - 1] < rows[after] - x, rows[after - 1], rows[after])
+        unseen = -log(alpha) / (self._size * np.abs(x - nearest))
+        beside = self._limits(nearest, alpha)["mean_ci_upper"]
+        low, high = possible(self.default)
+        is_possible = ~((x < low) | (x > high))
+        columns["mean_ci_upper"] = np.maximum(columns["mean_ci_upper"], np.fmin(unseen, beside))
+        for name, values in columns.items():
+            values = np.where(is_possible, values, 0 * values)
+            reaching = {"lower": np.minimum, "upper": np.maximum}.get(name.rpartition("_")[2])
+            columns[name] = reaching(values, density) if reaching else values + 0 * density
+        return {"mean": density} | columns
 
+    @property
+    def _size(self) -> float:
+        return self.fit.data.size / self.curves.data.copies
 
-def _resampled(
-    refitter: Refitter, count: float, resamples: int, rng: np.random.Generator
-) -> Floats:
-    """The mass per node in each of the Poisson bootstrap's estimates."""
-    points, rows = refitter.points, []
-    for batch in batches(resamples, len(points) + refitter.lattice.size, "Resampling"):
-        counts = points.multiplicity
-        masses = rng.poisson(counts, (batch, len(counts))) * (points.mass / counts)
-        rows.append(refitter.estimates(refitter.binned(masses), count))
-    return np.concatenate(rows)
+    def _limits(self, x: Floats, alpha: float) -> dict[str, Floats]:
+        (table, largest), transform = self._at_nodes, self.curves.plan.transform
+        inside, nodes = np.clip(x, *transform.domain), self.curves.nodes
+        y = transform.forward(inside)
+        places = np.interp(np.nan_to_num(y), nodes, np.arange(len(nodes)))
+        flexible, error, dense = interpolate(table, places)
+        # The nodes stop at an edge or where the kernels do.
+        scale = np.exp(transform.log_slope(inside) / 2) * (np.abs(y - y.clip(*nodes[[0, -1]])) == 0)
+        root, flexible, error = np.sqrt(self.default.pdf(x)), flexible * scale, error * scale
 
-
-def _as_flexible(plan: Plan) -> Plan:
-    """A mixture's map is held fixed, so a kernel with as much freedom stands for its noise."""
-    if not isinstance(family := family_of(plan.transform), NormalScores):
-        return plan
-    bandwidth = min(plan.bandwidth, 0.9 / len(family.means))
-    return replace(plan, selection=Selection(bandwidth, ""), adjust=1.0)
+        bias, noise = root - flexible, _OF_THE_NOISE + _IF_SMALL / sqrt(self._size)
+        centre = root - _CORRECTED * bias
+        spread = np.sqrt(noise * error**2 + _OF_THE_BIAS * bias**2)
+        reach = NormalDist().inv_cdf(1 - alpha / 2) * spread
+        lower, upper = np.maximum(centre - reach, 0), centre + reach
+        reach = np.where(dense > 1 - 1e-9, np.quantile(largest, 1 - alpha) * error, np.nan)
+        return {
+            "mean_se": 2 * centre * spread,
+            "mean_ci_lower": lower**2,
+            "mean_ci_upper": upper**2,
+            "simultaneous_ci_lower": (flexible - reach).clip(0, lower) ** 2,
+            "simultaneous_ci_upper": np.maximum(flexible + reach, upper) ** 2,
+        }

@@ -1,8 +1,11 @@
-"""Mean, variance and entropy of a fitted distribution."""
+"""Mean, variance, entropy and other expectations of a fitted distribution."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._typing import Interval
 
 
 @np.errstate(all="ignore")
@@ -34,3 +37,25 @@ def entropy(distribution: Distribution) -> float:
         # Beside a far outlier, a point can round to where the density is 0.
         total -= distribution.share * mass @ np.nan_to_num(distribution.logpdf(x), neginf=0)
     return float(total)
+
+
+def expectation(
+    distribution: Distribution, function: Callable[[float], float], limits: Interval
+) -> float:
+    """The mean of the function, taken as 0 outside the closed `limits`."""
+    (low, high), known = limits, distribution.beyond.known
+    if low < known[0] or high > known[1]:
+        return np.nan
+    x, mass = distribution.places, distribution.masses
+    mass = mass * ((low <= x) & (x <= high))
+    if (estimate := distribution.continuous) is not None:
+        with np.errstate(all="ignore"):
+            (nodes, cells), (first, last) = estimate.quadrature, estimate.cdf(np.array(limits))
+        # A node at a limit keeps the part of its mass that lies inside.
+        through = np.cumsum(cells)
+        outside = (first - through + cells).clip(0) * (first > 0) + (through - last).clip(0) * (
+            last < 1
+        )
+        x = np.append(x, nodes.clip(low, high))
+        mass = np.append(mass, distribution.share * (cells - outside))
+    return float(np.vectorize(function, otypes=[float])(x[mass > 0]) @ mass[mass > 0])

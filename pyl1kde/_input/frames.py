@@ -67,6 +67,16 @@ def frame(rows: Any, columns: Sequence[str], index: Any = None) -> "pd.DataFrame
     return pd.DataFrame(rows, index, list(columns))
 
 
+def stacked(tables: "Mapping[Any, pd.DataFrame]", name: str) -> "pd.DataFrame":
+    """One tidy frame, with the keys in the column `name` and the rows' labels in "statistic"."""
+    import pandas as pd
+
+    whole = pd.concat(tables.values()).rename_axis("statistic").reset_index()
+    keys = [key for key, table in tables.items() for _ in range(len(table))]
+    whole.insert(0, name, keys, allow_duplicates=True)
+    return whole
+
+
 def absent_columns(name: str, wanted: Sequence[str], data: Any) -> ValueError:
     return ValueError(
         f"{name} must have the columns {list(wanted)}; got {list(data.columns)}. Or pass the "

@@ -77,7 +77,7 @@ def _like(x: Any, values: Floats) -> Values:
 
 def at_probabilities(function: Function, p: Any) -> Values:
     def checked(levels: Floats) -> Floats:
-        outside = np.abs(levels - 0.5) > 0.5
+        outside = (levels < 0) | (levels > 1)
         if outside.any():
             raise ValueError(f"p must lie between 0 and 1; got {levels[outside][0]:g}")
         return function(levels)

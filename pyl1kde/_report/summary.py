@@ -91,7 +91,9 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
         modes = [place(sample, at) for at in fit.modes()[:, 0]]
         yield (
             "Modes:",
-            f"{len(modes)} of them" if len(modes) > notes.MOST_LISTED else ", ".join(modes) or _UNKNOWN,
+            f"{len(modes)} of them"
+            if len(modes) > notes.MOST_LISTED
+            else ", ".join(modes) or _UNKNOWN,
         )
     yield "Log-likelihood:", f"{fit.llf:,.2f}"
 

@@ -100,13 +100,12 @@ def band_limits(fit: Fit, x: Floats, band: str, rng: Seed = 0) -> tuple[Floats, 
     """The lower and upper limits of a 95% band."""
     if band not in _BANDS:
         raise ValueError(f'band must be None, "pointwise" or "simultaneous"; got {band!r}')
-    bands = Bands.resample(fit.data.sample, fit.plan, RESAMPLES, np.random.default_rng(rng))
-    columns = bands.at(x, fit.pdf(x), 0.05)
+    columns = Bands.resample(fit, RESAMPLES, np.random.default_rng(rng)).at(x, 0.05)
     return columns[f"{_BANDS[band]}_lower"], columns[f"{_BANDS[band]}_upper"]
 
 
 def band_caption(band: str) -> str:
-    return f"Shaded: 95% {band} band, smoothing bias not included"
+    return f"Shaded: 95% {band} band for the true density"
 
 
 class Heights(NamedTuple):

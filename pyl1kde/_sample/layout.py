@@ -53,7 +53,9 @@ class Layout:
         used = ~is_atom | np.isin(low, atoms)
         spans = Spans.of(low[used], high[used], atoms)
         candidates = scales(np.unique(spans.anchors), bounds)
-        layout = cls(records, used, Pilot.best(spans, candidates, records.size * records.mass[used]))
+        layout = cls(
+            records, used, Pilot.best(spans, candidates, records.size * records.mass[used])
+        )
         return replace(layout, known=layout._known(bool((wide | is_atom).all())))
 
     @np.errstate(all="ignore")
@@ -75,7 +77,10 @@ class Layout:
         records, known = self.records, [-np.inf, np.inf]
         outside = replace(self, known=self.finite_ends).beyond
         ordinary = max(_TAIL_ROWS / records.size, _TAIL_SHARE)
-        sides = (records.high, records.low, outside.below), (records.low, records.high, outside.above)
+        sides = (
+            (records.high, records.low, outside.below),
+            (records.low, records.high, outside.above),
+        )
         for side, (near, far, mass) in enumerate(sides):
             is_last = near[np.isinf(far) & np.isfinite(near)] == outside[side]
             is_bracket = all_brackets and is_last.all() and mass <= _MOST_EXTRAPOLATED

@@ -219,6 +219,8 @@ def _derivatives(cells: _Cells, theta: Floats, rows: Floats) -> tuple[Floats, Fl
     masses = cells.masses(theta)
     terms, held = cells.terms - masses @ cells.terms, cells.within_spans(masses) + 1e-13
     means = cells.within_spans(masses[:, None] * terms) / held[:, None]
-    starts, stops = (np.bincount(i, rows / held, len(masses) + 1) for i in (cells.first, cells.last))
+    starts, stops = (
+        np.bincount(i, rows / held, len(masses) + 1) for i in (cells.first, cells.last)
+    )
     unclaimed = masses * np.maximum(rows.sum() - np.cumsum(starts - stops)[:-1], 0)
     return rows @ means, (means.T * rows) @ means + (terms.T * unclaimed) @ terms

@@ -95,6 +95,11 @@ class Sample:
         shift, square = sums.tolist()
         return centre + shift, square - shift * shift
 
+    @property
+    def sd(self) -> float:
+        """The standard deviation, with divisor n - 1."""
+        return float((self.moments[1] / max(1 - 1 / self.size, 0.5)) ** 0.5)
+
     @cached_property
     def size(self) -> float:
         """Kish's effective number of observations."""

@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from pyl1kde.results.base import Results
+from pyl1kde.results.bootstrap import Bootstrap
 from pyl1kde.results.grouped import GroupedResults
 from pyl1kde.results.joint import JointResults
 from pyl1kde.results.model import Model
@@ -13,6 +14,7 @@ AnyResults: TypeAlias = L1KDEResults | JointResults | GroupedResults
 
 __all__ = [
     "AnyResults",
+    "Bootstrap",
     "Comparison",
     "GroupedResults",
     "JointResults",

@@ -1,18 +1,22 @@
 """What the kinds of result have in common."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
+from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import GroupedFit
 from pyl1kde._input.queries import Values
+from pyl1kde._input.scalars import read_rng
 from pyl1kde._store import json_files
 from pyl1kde._store.plain import Keep
+from pyl1kde._typing import Seed
+from pyl1kde.results.bootstrap import Bootstrap, bootstrap
 
 if TYPE_CHECKING:
     from pyl1kde._report.tables import TextSummary
@@ -118,6 +122,27 @@ class DistributionResults(Results[Ungrouped]):
     def predict(self, exog: Any = None) -> Values:
         """The density at the data, or at new points. A frame gives them by name or formula."""
         return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(exog), "exog")
+
+    def bootstrap(
+        self, statistic: Callable[[Self], Any], *, resamples: int = REPLICATES, rng: Seed = 0
+    ) -> Bootstrap:
+        """Intervals for any numbers that `statistic` computes from a fit's distribution.
+
+        Each resample gives the observations random weights. It keeps the fit's model and choices,
+        so a statistic of those does not vary. There may be 20 to 100,000 `resamples`.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> res = L1KDE(np.random.default_rng(0).exponential(size=500)).fit()
+        >>> res.bootstrap(lambda fit: fit.sf(1.0)).conf_int().round(1)
+        array([0.4, 0.4])
+        """
+        if not callable(statistic):
+            raise TypeError(f"statistic must be a function of a fit; got {statistic!r}")
+        return bootstrap(
+            self._fit, lambda fit: statistic(replace(self, _fit=fit)), resamples, read_rng(rng)
+        )
 
     def loglikeobs(self, exog: Any = None) -> Values:
         """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.

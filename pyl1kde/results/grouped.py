@@ -1,17 +1,22 @@
 """The fits of one variable in several groups."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
+from pyl1kde._infer.bootstrap import REPLICATES
+from pyl1kde._infer.progress import progress
 from pyl1kde._infer.records import GroupedFit
-from pyl1kde._input.frames import frame
+from pyl1kde._input.frames import frame, stacked
 from pyl1kde._input.scalars import as_count, read_rng
 from pyl1kde._typing import Seed
 from pyl1kde.results.base import Results
+from pyl1kde.results.bootstrap import Bootstrap, by_group
 from pyl1kde.results.single import L1KDEResults
 
 if TYPE_CHECKING:
@@ -72,8 +77,52 @@ class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
     def __len__(self) -> int:
         return len(self._members)
 
-    def compare(self, *, permutations: int = 999, rng: Seed = 0) -> "pd.DataFrame":
-        """A frame with `L1KDEResults.compare` for each pair. The p-values are not adjusted."""
+    def describe(
+        self,
+        percentiles: ArrayLike = (0.25, 0.5, 0.75),
+        alpha: float = 0.05,
+        *,
+        resamples: int = REPLICATES,
+        rng: Seed = 0,
+    ) -> "pd.DataFrame":
+        """Each group's `L1KDEResults.describe`, in one frame with a row for each number."""
+        generator = read_rng(rng)
+        tables = {
+            group: self[group].describe(percentiles, alpha, resamples=resamples, rng=generator)
+            for group in progress(self, "Groups")
+        }
+        return stacked(tables, self.group_names)
+
+    def bootstrap(
+        self,
+        statistic: Callable[[L1KDEResults], Any],
+        *,
+        resamples: int = REPLICATES,
+        rng: Seed = 0,
+    ) -> Bootstrap:
+        """`L1KDEResults.bootstrap` of each group's fit, labelled by group."""
+        generator = read_rng(rng)
+        members = {
+            group: self[group].bootstrap(statistic, resamples=resamples, rng=generator)
+            for group in progress(self, "Groups")
+        }
+        return by_group(members, self.group_names)
+
+    def compare(
+        self, *, permutations: int = 999, method: str = "holm", rng: Seed = 0
+    ) -> "pd.DataFrame":
+        """A frame with `L1KDEResults.compare` for each pair.
+
+        ``pvalue_adjusted`` allows for the number of pairs, by a `method` of statsmodels'
+        ``multipletests``, such as "fdr_bh". No p-value is under 1 / (1 + `permutations`), so many
+        pairs need many permutations.
+        """
+        from statsmodels.stats.multitest import multipletests, multitest_alias
+
+        if not isinstance(method, str) or method.lower() not in multitest_alias:
+            raise ValueError(
+                f'method must be one of multipletests\', such as "holm"; got {method!r}'
+            )
         if (pairs := comb(len(self), 2)) > MAX_PAIRS:
             raise ValueError(
                 f"{len(self):,} groups make {pairs:,} pairs, and the limit is {MAX_PAIRS:,}; "
@@ -89,7 +138,9 @@ class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
             (one, other, *self[one].compare(self[other], permutations=permutations, rng=generator))
             for one, other in combinations(self, 2)
         ]
-        return frame(rows, ["first", "second", "distance", "total_variation", "pvalue"])
+        table = frame(rows, ["first", "second", "distance", "total_variation", "pvalue"])
+        adjusted = multipletests(table.pvalue, method=method.lower())[1] if rows else []
+        return table.assign(pvalue_adjusted=adjusted)
 
     def plot(
         self,

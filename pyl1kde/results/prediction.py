@@ -29,17 +29,17 @@ class Prediction:
     _bands: Bands
 
     covers = (
-        "The bands cover the smoothed density: the curve that this map, degree and bandwidth give "
-        "on average. Smoothing bias is not included. The pointwise band (mean_ci) holds at each "
-        "point on its own. The simultaneous band holds at once wherever it is given, and is NaN "
-        "where the data are too sparse."
+        "The bands are for the true density: they allow for smoothing bias and the fit's choices, "
+        "but not for features too narrow for the sample to show. The pointwise band (mean_ci) "
+        "holds at each point on its own, on average over the mass. The simultaneous band holds at "
+        "once wherever it is given, and is NaN where the data are too sparse."
     )
 
     def summary_frame(self, alpha: float = 0.05) -> "pd.DataFrame":
         """The density (`mean`), its standard error, and both bands at level 1 - `alpha`."""
         import pandas as pd
 
-        columns = self._bands.at(self.points, self.predicted_mean, as_share(alpha, "alpha"))
+        columns = self._bands.at(self.points, as_share(alpha, "alpha"))
         frame = pd.DataFrame(columns, index=self._index)
         frame.attrs["covers"] = self.covers
         return frame

@@ -1,24 +1,26 @@
 """The result of a fit of one variable."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._infer import moments, shape
+from pyl1kde._infer import mode_evidence, shape
 from pyl1kde._infer.bands import Bands
+from pyl1kde._infer.bootstrap import REPLICATES
+from pyl1kde._infer.describe import describe
 from pyl1kde._infer.distance import l1_distance
-from pyl1kde._infer.fit import LEAST_EXCESS, RESAMPLES, Fit
+from pyl1kde._infer.fit import LEAST_EXCESS, RESAMPLES
 from pyl1kde._infer.permutation import permutation_test
 from pyl1kde._input.arrays import as_column, read_only
 from pyl1kde._input.frames import frame, labelled, row_labels
-from pyl1kde._input.queries import Values, at_points, at_probabilities, draw, elementwise
 from pyl1kde._input.scalars import as_count, as_share, read_rng
 from pyl1kde._sample.data import default_names
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.results.base import DistributionResults
+from pyl1kde.results.bootstrap import MAX_RESAMPLES
+from pyl1kde.results.distribution import OneVariable
 from pyl1kde.results.model import Model
 from pyl1kde.results.prediction import Prediction
 from pyl1kde.transforms import Identity, Transform
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
 
     from pyl1kde.r._check.agreement import Agreement
 
-MAX_RESAMPLES = 100_000
 MAX_PERMUTATIONS = 1_000_000
 
 
@@ -43,7 +44,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class L1KDEResults(DistributionResults[Fit]):
+class L1KDEResults(OneVariable):
     """A fitted distribution. It is read-only, and can be saved or pickled.
 
     Methods that take points return a float for a number, a Series for pandas input, and otherwise
@@ -106,85 +107,63 @@ class L1KDEResults(DistributionResults[Fit]):
         """The estimated difficulty Q(f) before and after the map, as far as the data show it."""
         return self._fit.q
 
-    @property
-    def mean(self) -> float:
-        """The mean of the fitted distribution."""
-        return self._fit.moments[0]
-
-    @property
-    def var(self) -> float:
-        """The variance of the fitted distribution, which includes the smoothing."""
-        return self._fit.moments[1]
-
-    @property
-    def entropy(self) -> float:
-        """The entropy in nats: differential for the density, plus Shannon's for any atoms."""
-        return moments.entropy(self._fit.distribution)
-
-    @elementwise
-    def pdf(self, x: ArrayLike) -> Values:
-        """The density at `x`. Its integral is 1 less the atoms' mass."""
-        return at_points(self._fit.distribution.pdf, x)
-
-    evaluate = pdf
-
-    @elementwise
-    def logpdf(self, x: ArrayLike) -> Values:
-        """The logarithm of `pdf`, finite where that underflows. To score rows, see `loglikeobs`."""
-        return at_points(self._fit.distribution.logpdf, x)
-
-    @elementwise
-    def pmf(self, x: ArrayLike) -> Values:
-        """The probability of exactly `x`: an atom's mass, and 0 elsewhere."""
-        return at_points(self._fit.distribution.pmf, x)
-
-    @elementwise
-    def cdf(self, x: ArrayLike) -> Values:
-        """The probability of a value of at most `x`."""
-        return at_points(self._fit.distribution.cdf, x)
-
-    @elementwise
-    def sf(self, x: ArrayLike) -> Values:
-        """The probability of a value above `x`, accurate also where it is small."""
-        return at_points(self._fit.distribution.sf, x)
-
-    @elementwise
-    def ppf(self, p: ArrayLike) -> Values:
-        """The least value at which `cdf` reaches `p`."""
-        return at_probabilities(self._fit.distribution.ppf, p)
-
-    @overload
-    def rvs(self, size: None = None, rng: Seed = None) -> float: ...
-    @overload
-    def rvs(self, size: int | tuple[int, ...], rng: Seed = None) -> Floats: ...
-    def rvs(self, size: int | tuple[int, ...] | None = None, rng: Seed = None) -> Values:
-        """Random draws: one float if `size` is None."""
-        return self.ppf(draw(size, read_rng(rng)))
-
     def get_prediction(
         self, exog: Any = None, *, resamples: int = RESAMPLES, rng: Seed = 0
     ) -> Prediction:
-        """`predict`, with bootstrap bands in the result's ``summary_frame()``.
+        """`predict`, with bands for the true density in the result's ``summary_frame()``.
 
-        The bands hold the map and bandwidth fixed, and so leave out smoothing bias. There may be
-        20 to 100,000 `resamples`.
+        There may be 20 to 100,000 `resamples`.
         """
-        if self._fit.distribution.continuous is None:
-            raise ValueError("the data are discrete, so there is no density to put bands on")
         points = self._fit.data.points(exog)
         x = as_column(points if np.ndim(points) else [points], "exog").copy()
         count = as_count(resamples, "resamples", 20, MAX_RESAMPLES)
-        bands = Bands.resample(self._fit.data.sample, self._fit.plan, count, read_rng(rng))
+        bands = Bands.resample(self._fit, count, read_rng(rng))
         return Prediction(read_only(x), read_only(self.pdf(x)), row_labels(points), bands)
 
-    def modes(self, *, least_excess: float = LEAST_EXCESS) -> "pd.DataFrame":
+    def describe(
+        self,
+        percentiles: ArrayLike = (0.25, 0.5, 0.75),
+        alpha: float = 0.05,
+        *,
+        resamples: int = REPLICATES,
+        rng: Seed = 0,
+    ) -> "pd.DataFrame":
+        """The mean, std and `percentiles`, with `bootstrap` intervals and the sample's own values.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> res = L1KDE(np.random.default_rng(0).normal(size=400)).fit()
+        >>> res.describe([0.999]).ci_upper.round(1).tolist()
+        [0.1, 1.1, inf]
+        """
+        count = as_count(resamples, "resamples", 20, MAX_RESAMPLES)
+        return describe(self._fit, percentiles, as_share(alpha, "alpha"), count, read_rng(rng))
+
+    def modes(
+        self,
+        *,
+        test: bool = False,
+        alpha: float = 0.05,
+        least_excess: float = LEAST_EXCESS,
+        rng: Seed = 0,
+    ) -> "pd.DataFrame":
         """A frame of the density's modes, each with its mass and the valleys that bound it.
 
         A bump counts if it rises above the higher of its valleys by `least_excess` of the
         continuous mass, beyond what a lone observation would raise.
+
+        `test` adds ``ci_lower`` and ``ci_upper`` for the location, at level 1 - `alpha`, and the
+        ``pvalue`` of the hypothesis that no valley parts the mode from a higher one. The p-values
+        allow for the search, and need no adjusting. The highest mode's is 0.
         """
         rows = self._fit.modes(as_share(least_excess, "least_excess"))
-        return frame(rows, ["location", "density", "mass", "lower", "upper"])
+        columns = ["location", "density", "mass", "lower", "upper"]
+        if not test:
+            return frame(rows, columns)
+        limits = mode_evidence.places(self._fit, rows, as_share(alpha, "alpha"), read_rng(rng))
+        rows = np.column_stack([rows, limits, mode_evidence.pvalues(self._fit, rows)])
+        return frame(rows, [*columns, "ci_lower", "ci_upper", "pvalue"])
 
     def hdr(self, level: float = 0.95) -> "pd.DataFrame":
         """The highest-density region of probability `level`, as a frame of intervals."""

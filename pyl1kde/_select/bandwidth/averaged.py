@@ -146,12 +146,11 @@ def _halves(points: Sample, splits: int, rng: np.random.Generator) -> Floats:
 
 def _normal_reference(sample: Sample, least: float) -> Selection:
     """The bandwidth of least L1 error for a normal density of the sample's spread."""
-    sd = sqrt(sample.moments[1] / max(1 - 1 / sample.size, 0.5))
     # Seven tenths of a normal density lie within one standard deviation of its median.
     distances = np.abs(sample.values - sample.quantile(0.5))
     robust = float(Sample.from_data(distances, sample.weights).quantile(0.7))
     nearest = distances[distances > 0].min()
-    bandwidth = 1.0296 * min(sd, 1.6 * max(robust, nearest)) * sample.size**-0.2
+    bandwidth = 1.0296 * min(sample.sd, 1.6 * max(robust, nearest)) * sample.size**-0.2
     # If one row has nearly all the weight, the distance to the next is all that is known.
     least = max(least, nearest / 2 * (2 - sample.size))
     note = (

@@ -1,0 +1,39 @@
+"""The usual numbers of one variable, with their intervals, beside the sample's own."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyl1kde._infer.bootstrap import Replicates
+from pyl1kde._infer.fit import Fit
+from pyl1kde._input.arrays import as_floats
+from pyl1kde._input.frames import frame
+from pyl1kde._typing import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@np.errstate(all="ignore")
+def describe(
+    fit: Fit, percentiles: Any, alpha: float, resamples: int, rng: np.random.Generator
+) -> "pd.DataFrame":
+    levels = as_floats(percentiles, "percentiles").ravel()
+    if not (np.abs(levels - 0.5) < 0.5).all():
+        raise ValueError(
+            f"percentiles must lie strictly between 0 and 1, as 0.99 for 99%; got {percentiles!r}"
+        )
+
+    def numbers(each: Fit) -> Floats:
+        mean, variance = each.moments
+        return np.concatenate([[mean, variance**0.5], each.distribution.ppf(levels)])
+
+    found, sample = Replicates.of(fit, numbers, resamples, rng), fit.data.sample
+    own = np.concatenate([[sample.moments[0], sample.sd], sample.quantile(levels)])
+    columns = (
+        found.estimate,
+        *found.interval(alpha),
+        own * (np.nan if fit.data.has_intervals else 1),
+    )
+    index = ["mean", "std", *(f"{100 * level:.12g}%" for level in levels)]
+    return frame(np.transpose(columns), ["estimate", "ci_lower", "ci_upper", "sample"], index)

@@ -1,0 +1,41 @@
+"""How well the data support each of a fit's modes, and where each may lie."""
+
+import numpy as np
+
+from pyl1kde._infer import valleys
+from pyl1kde._infer.fit import RESAMPLES, Fit
+from pyl1kde._infer.flexible import Curves, reference
+from pyl1kde._sample.reading import read
+from pyl1kde._typing import Floats
+
+# A summary lists the modes whose p-values are at most this.
+SUPPORTED = 0.05
+# A peak's place depends on the slope, which needs a wider kernel than the height does.
+_FOR_PEAKS = 1.6
+
+
+@np.errstate(all="ignore")
+def pvalues(fit: Fit, modes: Floats) -> Floats:
+    """`modes` has the rows of `Fit.modes`."""
+    if len(modes) < 2:
+        return np.zeros(len(modes))
+    return valleys.pvalues(read(fit.data.sample, fit.plan.atoms, fit.plan.bounds), modes)
+
+
+@np.errstate(all="ignore")
+def places(fit: Fit, modes: Floats, alpha: float, rng: np.random.Generator) -> Floats:
+    """Rows of limits for each mode's place, from where resamples peak between its valleys."""
+    if not len(modes):
+        return np.empty((0, 2))
+    curves = Curves.of(reference(fit), 2 * RESAMPLES, rng, _FOR_PEAKS)
+    x = curves.x.clip(*fit.data.sample.ends)
+    heights = curves.roots[1:] * np.exp(curves.plan.transform.log_slope(x) / 2)
+    limits = np.repeat(modes[:, :1], 2, axis=1)
+    for row, (low, high) in zip(limits, modes[:, 3:5], strict=True):
+        if len(basin := np.flatnonzero((low <= x) & (x <= high))):
+            peaks = basin[np.nan_to_num(heights[:, basin]).argmax(axis=1)]
+            first, last = np.quantile(peaks, [alpha / 2, 1 - alpha / 2], method="nearest")
+            # A peak is known only to lie between the nodes beside it.
+            ends = x.take([first - 1, last + 1], mode="clip").clip(low, high)
+            row[:] = min(row[0], ends[0]), max(row[1], ends[1])
+    return limits
