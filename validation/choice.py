@@ -9,11 +9,11 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._fit.adapting import Rivals
 from pyl1kde._fit.judging import Judge
 from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._fit.review import Fitted, Review
+from pyl1kde._infer.distance import yatracos_of_fits
 from pyl1kde._infer.progress import progress
 from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
@@ -32,22 +32,11 @@ def every_fit(sample: Sample, rng: np.random.Generator) -> list[Fitted]:
     return [simple, *(each for family in rivals.families for each in family(*simple))]
 
 
-def yatracos_distances(fits: list[Distribution], x: Floats) -> Floats:
-    """Each fit's greatest miss of the share of `x` in a set where one fit exceeds another."""
-    edges = np.unique([fit.ppf(np.linspace(0, 1, 1024)[1:-1]) for fit in fits])
-    masses = np.diff([fit.cdf(edges) for fit in fits], prepend=0, append=1)
-    shares = np.diff(x.searchsorted(edges, "right") / len(x), prepend=0, append=1)
-    sets = np.array([one > other for one, other in permutations(masses, 2)])
-    return np.abs((masses - shares) @ sets.T).max(axis=1)
-
-
 def held_out_distances(fits: list[Fitted], x: Floats, rng: np.random.Generator) -> Floats:
     total = np.zeros(len(fits))
     for _ in range(2):
         for used, held in permutations(np.sort(rng.permutation(x).reshape(2, -1))):
-            total += yatracos_distances(
-                [p.apply(Recording({}, Sample(used))) for p, _ in fits], held
-            )
+            total += yatracos_of_fits([p.apply(Recording({}, Sample(used))) for p, _ in fits], held)
     return total
 
 
@@ -66,7 +55,7 @@ def errors(density: Density, n: int, rng: np.random.Generator) -> dict[str, floa
     return {
         "simple fit": each[0],
         "log score": each[merits.argmax()],
-        "Yatracos": each[yatracos_distances(estimates, x).argmin()],
+        "Yatracos": each[yatracos_of_fits(estimates, x).argmin()],
         "Yatracos, held out": each[held_out_distances(fits, x, rng).argmin()],
         "near-ties averaged": l1_error(averaged, density),
         "best in hindsight": each.min(),

@@ -37,7 +37,7 @@ def band_coverage(density: Density, n: int, rng: np.random.Generator) -> dict[st
             [covered.mean(), not missed.any(), np.mean(upper - lower), np.abs(fitted - 1).mean()]
         )
     pointwise, simultaneous, width, error = np.mean(rows, axis=0)
-    return {"pointwise": pointwise, "simultaneous": simultaneous, "width": width / error}
+    return {"pointwise": pointwise, "simultaneous": simultaneous, "width": width, "error": error}
 
 
 def bands(rng: np.random.Generator) -> Iterator[Bar]:
@@ -46,12 +46,15 @@ def bands(rng: np.random.Generator) -> Iterator[Bar]:
         (name, n): band_coverage(DENSITIES[name], n, rng) for name, n in progress(cases, "Bands")
     }
     table = pd.DataFrame(rows).T
-    show("95% bands: coverage, and width over the mean absolute error", table.unstack(), 2)
+    table["ratio"] = table.width / table.error
+    shown = table.drop(columns=["width", "error"]).unstack()
+    show("95% bands: coverage, and the ratio of width to mean absolute error", shown, 2)
+    show("That ratio's geometric mean", table.ratio.groupby(level=1).agg(geometric_mean), 2)
     for n, each in table.groupby(level=1):
         worst = each.pointwise.idxmin()[0]
         yield Bar(f"pointwise misses, n = {n}", 1 - each.pointwise.mean(), 0.07)
         yield Bar(f"  on {worst}", 1 - each.pointwise.min(), 0.13)
-        yield Bar("  width over error, geometric mean", geometric_mean(each.width), 6.5)
+        yield Bar("  mean width over mean error", each.width.mean() / each.error.mean(), 6.5)
         yield Bar(
             "  simultaneous misses, if smooth", 1 - each.simultaneous[list(SMOOTH)].mean(), 0.1
         )

@@ -13,10 +13,10 @@ from pyl1kde._infer.flexible import Curves, possible, reference
 from pyl1kde._typing import Floats
 
 # The pointwise band is centred this far from the fit towards the flexible estimate.
-_CORRECTED = 0.55
+_CORRECTED = 0.4
 # Its variance is this share of their squared difference, for the bias that remains, and
 # (a + b / √n) times the flexible estimate's variance: a small sample hides more of the shape.
-_OF_THE_BIAS, _OF_THE_NOISE, _IF_SMALL = 0.45, 0.32, 7.0
+_OF_THE_BIAS, _OF_THE_NOISE, _IF_SMALL = 0.35, 0.48, 3.5
 # The simultaneous band spans the places where the density's relative standard error is under
 # this. Elsewhere a handful of points decide, and the bootstrap cannot be trusted.
 _LARGEST_RELATIVE_ERROR = 0.3
@@ -45,6 +45,8 @@ class Bands:
         error = others.std(axis=0, ddof=1)
         dense = (error > 0) & (2 * error < _LARGEST_RELATIVE_ERROR * own)
         deviations = np.abs(others[:, dense] - others[:, dense].mean(axis=0)) / error[dense]
+        error *= self.curves.squeezes
+        dense &= 2 * error < _LARGEST_RELATIVE_ERROR * own
         return np.array([own, error, dense], float), deviations.max(axis=1, initial=0)
 
     @np.errstate(all="ignore")
@@ -53,10 +55,10 @@ class Bands:
         density, columns = self.fit.pdf(x), self._limits(x, alpha)
         # Where no row lies within a distance d, the density can still be about 3 / (n d).
         rows = self.curves.data.spread.values
-        after = rows.searchsorted(x).clip(1, len(rows) - 1)
-        nearest = np.where(x - rows[after - 1] < rows[after] - x, rows[after - 1], rows[after])
-        unseen = -log(alpha) / (self._size * np.abs(x - nearest))
-        beside = self._limits(nearest, alpha)["mean_ci_upper"]
+        after = rows.searchsorted(x)
+        around = rows.take([after - 1, after], mode="clip")
+        unseen = -log(alpha) / (self._size * np.abs(x - around).min(axis=0))
+        beside = np.minimum(*(self._limits(side, alpha)["mean_ci_upper"] for side in around))
         low, high = possible(self.default)
         is_possible = ~((x < low) | (x > high))
         columns["mean_ci_upper"] = np.maximum(columns["mean_ci_upper"], np.fmin(unseen, beside))

@@ -1,9 +1,13 @@
-"""The L1 distance between two fits."""
+"""Distances between fits, and from fits to held-out rows."""
+
+from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.mapped import intersection
+from pyl1kde._typing import Floats
 
 
 @np.errstate(all="ignore")
@@ -37,3 +41,15 @@ def _as_far_as_known(one: Distribution, other: Distribution) -> float:
     through = one.cdf(x) - other.cdf(x)
     steps = np.column_stack([through - one.pmf(x) + other.pmf(x), through]).ravel()
     return min(float(np.abs(np.diff(steps, prepend=0, append=0)).sum()), 2.0)
+
+
+@np.errstate(all="ignore")
+def yatracos_of_fits(fits: Sequence[Distribution], x: Floats) -> Floats:
+    """Each fit's greatest miss of the share of sorted `x` in a set where one exceeds another."""
+    places = [fit.ppf(np.linspace(0, 1, 1025)[1:-1]) for fit in fits]
+    # An atom gets a cell of its own.
+    edges = np.unique(np.concatenate([*places, *(np.nextafter(f.places, -np.inf) for f in fits)]))
+    masses = np.diff([fit.cdf(edges) for fit in fits], prepend=0, append=1)
+    shares = np.diff(x.searchsorted(edges, "right") / len(x), prepend=0, append=1)
+    sets = np.array([one > other for one, other in product(masses, repeat=2)])
+    return np.asarray(np.abs((masses - shares) @ sets.T).max(axis=1))

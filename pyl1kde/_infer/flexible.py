@@ -72,6 +72,9 @@ class Curves:
     roots : ndarray
         The square root of the density at the nodes, whose variance hardly depends on its height.
         The first row is the data's own.
+    squeezes : ndarray
+        Factors on the standard errors. A map that squeezes a valley into less than a kernel's width
+        takes the valley's shape as known, which it is not.
     """
 
     plan: Plan
@@ -79,6 +82,7 @@ class Curves:
     x: Floats
     nodes: Floats
     roots: Floats
+    squeezes: Floats
 
     @classmethod
     @np.errstate(all="ignore")
@@ -91,11 +95,12 @@ class Curves:
         plan = replace(loosened(default.plan, data), adjust=adjust)
         size = sample.size / data.copies
         count = 0 if default.data.has_intervals else resamples
-        places, nodes, blocks = [], [], []
+        places, nodes, blocks, squeezes = [], [], [], []
         for share, piece, points in plan.parts(data):
             refitter = Refitter.over(piece, points)
             x = piece.transform.inverse(refitter.lattice.nodes).clip(*piece.bounds)
             places.append(x)
+            squeezes.append(_squeezes(piece, x, refitter.lattice.step))
             # A piece's own scale is a constant multiple of the whole map's.
             nodes.append(refitter.lattice.nodes if piece is plan else plan.transform.forward(x))
             step = refitter.lattice.step * plan.bandwidth / piece.bandwidth
@@ -109,7 +114,19 @@ class Curves:
             redone = progress(range(resamples), "Resampling")
             rows = [flexible.resampled_intervals(rng).pdf(x) / slopes for _ in redone]
             heights = np.vstack([heights, np.nan_to_num(rows, posinf=0)])
-        return cls(plan, data, x, np.concatenate(nodes), np.sqrt(heights))
+        return cls(plan, data, x, np.concatenate(nodes), np.sqrt(heights), np.concatenate(squeezes))
+
+
+def _squeezes(piece: Plan, x: Floats, step: float) -> Floats:
+    """The root of how much steeper a mixture's map is around each node than at it."""
+    from scipy.ndimage import gaussian_filter1d
+
+    if not isinstance(family_of(piece.transform), NormalScores):
+        return np.ones(len(x))
+    logs = piece.transform.log_slope(x)
+    return np.asarray(
+        np.exp(np.fmax(gaussian_filter1d(logs, piece.bandwidth / step) - logs, 0) / 2)
+    )
 
 
 def _resampled(

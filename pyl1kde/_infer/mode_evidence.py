@@ -8,10 +8,15 @@ from pyl1kde._infer.flexible import Curves, reference
 from pyl1kde._sample.reading import read
 from pyl1kde._typing import Floats
 
-# A summary lists the modes whose p-values are at most this.
-SUPPORTED = 0.05
+_LEVEL = 0.05
 # A peak's place depends on the slope, which needs a wider kernel than the height does.
 _FOR_PEAKS = 1.6
+
+
+def supported_modes(fit: Fit) -> Floats:
+    """The places of the modes that pass the test at 5%."""
+    modes = fit.modes()
+    return modes[pvalues(fit, modes) <= _LEVEL, 0]
 
 
 @np.errstate(all="ignore")

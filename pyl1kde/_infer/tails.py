@@ -10,7 +10,7 @@ from pyl1kde._typing import Floats
 # The grid avoids a shape of exactly 0, at which the formulas divide by it.
 _SHAPES = np.linspace(-0.975, 2.975, 80)[:, None]
 # The scale of a Laplace prior on the shape. A few rows cannot rule out a wild tail, but few are.
-_PRIOR = 0.25
+_PRIOR = 0.12
 _MOST_ROWS = 200
 
 

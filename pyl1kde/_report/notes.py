@@ -6,6 +6,7 @@ from math import isfinite
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import GroupedFit
 from pyl1kde._report import intervals
 from pyl1kde._report.wording import group_name
@@ -23,6 +24,8 @@ def on_one(fit: Fit) -> Iterator[str]:
         yield from intervals.notes(fit)
     if len(fit.distribution.atoms) > MOST_LISTED:
         yield f"The table shows the {MOST_LISTED} largest atoms."
+    if weak := len(fit.modes()) - len(supported_modes(fit)):
+        yield f"The curve has {weak} more bump(s), which chance explains at the 5% level."
     if plan.habits and plan.habits.repeated:
         yield (
             "Values repeat more than rounding explains, as in a panel or a resample. The choices "

@@ -9,6 +9,7 @@ import numpy as np
 from pyl1kde._estimate.joined import Joined
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._report import intervals, notes
 from pyl1kde._report.joint_summary import of_joint
@@ -88,7 +89,7 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
     moments = f"{place(sample, mean)}, {number(variance**0.5)}"
     yield "Mean, sd of the fit:", _UNKNOWN if fit.distribution.beyond.mass else moments
     if fit.distribution.continuous is not None:
-        modes = [place(sample, at) for at in fit.modes()[:, 0]]
+        modes = [place(sample, at) for at in supported_modes(fit)]
         yield (
             "Modes:",
             f"{len(modes)} of them"

@@ -27,8 +27,8 @@ def cross_validate(
     Parameters
     ----------
     x : array_like, L1KDEResults or JointResults
-        Columns of finite values, or a fit whose data to use. R's rules take no weights or
-        bounds, so a fit's are left out.
+        Columns of finite values, or a fit, which is then scored beside the rules. R's rules
+        take no weights or bounds, so a fit's are left out.
     rng : int, Generator or None
         The source of the splits into training and held-out halves.
 
@@ -53,9 +53,9 @@ def cross_validate(
     'agrees'
     """
     if isinstance(x, L1KDEResults):
-        return check_line(x.model.endog, read_rng(rng), fitted=True)
+        return check_line(x._fit, read_rng(rng))
     if isinstance(x, JointResults):
         return check_joint(x._fit.data, read_rng(rng))
     if has_several_columns(x):
         return check_joint(read_data(x, joint=True), read_rng(rng))
-    return check_line(x, read_rng(rng), fitted=False)
+    return check_line(x, read_rng(rng))

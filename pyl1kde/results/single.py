@@ -233,10 +233,10 @@ class L1KDEResults(OneVariable):
         return plot_diagnostics(self._fit)
 
     def cross_validate(self) -> "Agreement":
-        """Check the selectors and kernels against R, on these data. See `pyl1kde.r`."""
+        """Check the selectors and kernels against R, and score this fit. See `pyl1kde.r`."""
         from pyl1kde.r._check.line import check_line
 
-        return check_line(self._fit.data.rows, read_rng(0), fitted=True)
+        return check_line(self._fit, read_rng(0))
 
     def __repr__(self) -> str:
         plan = self._fit.plan

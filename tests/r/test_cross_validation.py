@@ -48,7 +48,17 @@ def test_summary_and_plot(faithful, live_r):
 def test_a_fit_stands_for_its_data_in_any_order(live_r):
     x = np.random.default_rng(0).normal(size=40)
     from_fit, from_data = cross_validate(L1KDE(pd.Series(x)).fit()), cross_validate(x[::-1])
-    pd.testing.assert_frame_equal(from_fit.frame, from_data.frame)
+    pd.testing.assert_series_equal(from_fit.frame.ours.drop("fit"), from_data.frame.ours)
+
+
+def test_a_fit_is_scored_beside_the_plain_estimates(live_r):
+    x = np.random.default_rng(0).lognormal(0, 2, size=2000)
+    good, bad = (L1KDE(x).fit(**options).cross_validate() for options in ({}, {"bw": 50}))
+    assert good.frame.distance.idxmin() == "fit"
+    assert 0 < good.frame.distance_se["fit"] < 0.03
+    assert "the fit is better than" in good.conclusion
+    assert "the fit is worse than" in bad.conclusion
+    assert str(good).splitlines()[2].startswith("Verdict:")
 
 
 def test_an_outlier_breaks_rs_default_and_not_ours(live_r):

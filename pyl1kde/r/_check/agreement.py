@@ -32,6 +32,16 @@ class Check(ABC):
     nobs: int
     versions: dict[str, str]
     noise: float
+    on_fit: str
+
+    @property
+    def conclusion(self) -> str:
+        """The verdict in one line, with which the summary opens."""
+        return "; ".join(filter(None, [self._on_agreement, self.on_fit])) + "."
+
+    @property
+    @abstractmethod
+    def _on_agreement(self) -> str: ...
 
     @abstractmethod
     def summary(self, title: str = ...) -> TextSummary: ...
@@ -41,7 +51,8 @@ class Check(ABC):
 
         summary = TextSummary(title, list(notes))
         software = ", ".join(f"{name} {version}" for name, version in self.versions.items())
-        summary.add_table([["Observations:", f"{self.nobs:,}"], ["Software:", software], *rows])
+        first = [["Verdict:", self.conclusion], ["Observations:", f"{self.nobs:,}"]]
+        summary.add_table([*first, ["Software:", software], *rows])
         return summary
 
     def __repr__(self) -> str:
@@ -63,8 +74,9 @@ class Agreement(Check):
         The versions of R, ks and rpy2.
     frame : DataFrame
         A row per selector. ``ours``, ``r_default`` and ``r_converged`` are bandwidths, and ``gap``
-        is ``ours / r_converged - 1``. ``distance`` is the held-out Yatracos distance: less is
-        better. ``tolerance``, ``verdict``, our ``note`` and ``r_messages`` complete it.
+        is ``ours / r_converged - 1``. ``distance`` is the held-out Yatracos distance, of
+        which less is better, with its ``distance_se``. ``tolerance``, ``verdict``, our ``note`` and
+        ``r_messages`` complete it. A fit that was given has the last row, "fit".
     kernels : DataFrame
         A row per kernel and R function. ``default_gap`` and ``gap`` are our curve's largest
         distance from R's default and converged curves, as a share of the peak.
@@ -90,6 +102,17 @@ class Agreement(Check):
     notes: tuple[str, ...] = ()
 
     @property
+    def _on_agreement(self) -> str:
+        verdicts = [*self.frame.verdict, *self.kernels.verdict]
+        agreeing, wrong = (
+            verdicts.count("agrees"),
+            sum(map(verdicts.count, ("differs", "fails here"))),
+        )
+        if wrong:
+            return f"Differs from R in {wrong} of {agreeing + wrong} comparisons"
+        return f"Agrees with R in all {agreeing} comparisons that R can settle"
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """R's warnings and errors, and the calls left out, each after the rows it concerns."""
         labels = [*self.frame.index, *(f"{name} ({kernel})" for kernel, name in self.kernels.index)]
@@ -111,10 +134,11 @@ class Agreement(Check):
                     _number(row.gap, ".0e"),
                     row.verdict,
                     _number(row.distance, ".3f"),
+                    _number(row.distance_se, ".3f"),
                 ]
                 for row in self.frame.itertuples()
             ],
-            ["Selector", "Ours", "R default", "R converged", "Gap", "Verdict", "Distance"],
+            ["Selector", "Ours", "R default", "R converged", "Gap", "Verdict", "Distance", "SE"],
         )
         summary.add_table(
             [
@@ -176,7 +200,13 @@ class Agreement(Check):
         ax.grid(axis="y", alpha=0.3)
 
     def _plot_distances(self, ax: Axes) -> None:
-        ax.barh(np.arange(len(self.frame)), self.frame.distance, height=0.6, color="C0")
+        ax.barh(
+            np.arange(len(self.frame)),
+            self.frame.distance,
+            height=0.6,
+            color="C0",
+            xerr=self.frame.distance_se,
+        )
         ax.axvline(self.noise, color="k", linestyle=":", label="Sampling noise")
         ax.set_xlabel("Held-out Yatracos distance")
         ax.tick_params(labelleft=False)

@@ -67,6 +67,12 @@ class JointAgreement(Check):
         return "agrees" if self.gap <= TOLERANCE else "differs"
 
     @property
+    def _on_agreement(self) -> str:
+        return {"agrees": "Agrees with ks", "differs": "Differs from ks"}.get(
+            self.verdict, "ks fails"
+        )
+
+    @property
     def frame(self) -> "pd.DataFrame":
         """A row per rule, with the entries of its H and its distance."""
         import pandas as pd
@@ -112,6 +118,7 @@ def check_joint(given: Data, rng: np.random.Generator) -> JointAgreement:
     scores = yatracos_distances(train, holdout, list(chosen.values())).tolist() if chosen else []
     return JointAgreement(
         nobs=len(rows),
+        on_fit="",
         names=list(names),
         versions=versions,
         H=matrices,

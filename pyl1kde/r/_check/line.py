@@ -1,6 +1,8 @@
 """Run our bandwidth rules and kernel estimates beside R's, on the user's own data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from math import nan, sqrt
 from typing import Any
 
@@ -10,55 +12,81 @@ from numpy.typing import ArrayLike
 from pyl1kde._estimate.kernels import GAUSSIAN, get_kernel
 from pyl1kde._fit.fitting import fit
 from pyl1kde._fit.planning import Options
+from pyl1kde._infer.fit import Fit
 from pyl1kde._input.queries import at_points
-from pyl1kde._sample.data import read_data, read_sample
+from pyl1kde._input.scalars import as_positive
+from pyl1kde._sample.data import Data, read_data, read_sample
 from pyl1kde._sample.reading import Recording, read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.classical import INFLATED, select
 from pyl1kde._select.bandwidth.scale import inflation
 from pyl1kde._select.bandwidth.selection import Selection
-from pyl1kde._select.selectors import Given
 from pyl1kde._typing import WHOLE_LINE, Floats
 from pyl1kde.bandwidths import bw_yatracos
-from pyl1kde.distances import yatracos_distances
 from pyl1kde.r._check import session
 from pyl1kde.r._check.agreement import Agreement
+from pyl1kde.r._check.held_out import held_out, like, plain, standard_error, verdict_on_fit
 from pyl1kde.r._check.references import CURVES, SELECTORS, Reference
-from pyl1kde.transforms import Identity
 
 _RULES = (*SELECTORS, "l1", "yatracos")
-_SPLITS = 4
 # The spacing, in bandwidths, at which our rectangular estimate is tabulated.
 _OUR_CELL = 1 / 512
 
 
-def check_line(x: ArrayLike, rng: np.random.Generator, *, fitted: bool) -> Agreement:
-    """`pyl1kde.r.cross_validate` for one variable. `fitted` says that the values are a fit's."""
+def check_line(x: ArrayLike | Fit, rng: np.random.Generator) -> Agreement:
+    """`pyl1kde.r.cross_validate` for one variable."""
     import pandas as pd
 
-    if fitted and not np.size(x):
-        raise ValueError("this needs the rows, and rows from Dask are not kept; pass some of them")
+    plan = x.plan if isinstance(x, Fit) else None
+    if isinstance(x, Fit):
+        x = _rows(x.data)
     sample = read_sample(x)
     values, data = sample.values, read(sample, "auto", WHOLE_LINE)
     versions = session.versions()
 
-    frame = pd.DataFrame([_selector_row(rule, values) for rule in _RULES]).set_index("selector")
-    distances = _held_out(values, data.habits.step, rng)
-    frame.insert(frame.columns.get_loc("note"), "distance", distances)
+    rows = [_selector_row(rule, values) for rule in _RULES]
+    rivals: list[Callable[[Floats], Options]] = [partial(_plain_by, rule) for rule in _RULES]
+    steps, on_fit = np.full(len(values), data.habits.step), ""
+    if plan:
+        rows.append({"selector": "fit", "verdict": "not in R", "note": "", "r_messages": ()})
+        rivals.append(lambda _: like(plan))
+        steps[np.isin(values, plan.atoms)] = 0
+    distances = held_out(values, steps, rivals, rng)
+    if plan:
+        on_fit = verdict_on_fit(distances[:, -1], distances[:, :-1], _RULES)
+    frame = pd.DataFrame(rows).set_index("selector")
+    for name, column in (
+        ("distance", distances.mean(0)),
+        ("distance_se", standard_error(distances)),
+    ):
+        frame.insert(frame.columns.get_loc("note"), name, column)
 
     h = frame.loc["nrd0", "ours"]
     points = _points(values, h)
-    rows, curves = zip(*_kernel_rows(values, points, h), strict=True)
+    kernels, curves = zip(*_kernel_rows(values, points, h), strict=True)
     return Agreement(
         nobs=len(values),
         versions=versions,
         frame=frame,
-        kernels=pd.DataFrame(rows).set_index(["kernel", "reference"]),
+        on_fit=on_fit,
+        kernels=pd.DataFrame(kernels).set_index(["kernel", "reference"]),
         curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
         bw=float(h),
         noise=0.5 / sqrt(len(values) // 2),
-        notes=tuple(_cautions(sample, data, fitted)),
+        notes=tuple(_cautions(sample, data, plan is not None)),
     )
+
+
+def _rows(data: Data) -> Floats:
+    if data.has_intervals:
+        raise ValueError("this needs exact rows, since R's estimators take no intervals")
+    if not len(data.rows):
+        raise ValueError("this needs the rows, and rows from Dask are not kept; pass some of them")
+    return data.sample.singly().values
+
+
+def _plain_by(rule: str, x: Floats) -> Options:
+    return plain(as_positive(_select(rule, x).bandwidth, "bw"))
 
 
 def _select(rule: str, x: Floats) -> Selection:
@@ -101,7 +129,7 @@ def _kernel_rows(
     """For each kernel and reference, the row that compares the curves, and the curves."""
     data, rng = read_data(x), np.random.default_rng(0)
     for kernel, reference in CURVES:
-        options = Options(Given(h), get_kernel(kernel), Identity(), degrees=(0,), atoms=None)
+        options = replace(plain(h), kernel=get_kernel(kernel))
         ours = np.asarray(at_points(fit(data, options, rng)[1].pdf, points))
         replies = reference.run(x, points, h, kernel)
         default, converged = (_answer(reply) for reply in replies)
@@ -165,22 +193,12 @@ def _messages(
     yield from (f"converged call {text}" for text in second if text not in first)
 
 
-def _held_out(x: Floats, step: float, rng: np.random.Generator) -> Floats:
-    """Each rule's Yatracos distance from one half, when it has seen only the other."""
-    distances = np.full((_SPLITS, len(_RULES)), nan)
-    for split in distances:
-        held = rng.permutation(len(x)) < len(x) // 2
-        chosen = np.array([_select(rule, x[~held]).bandwidth for rule in _RULES])
-        # Left as they are, rounded values would favour the rule with the least bandwidth.
-        holdout = x[held] + step * rng.uniform(-0.5, 0.5, len(x) // 2)
-        if (found := np.isfinite(chosen)).any():
-            split[found] = yatracos_distances(x[~held], holdout, chosen[found])
-    return np.asarray(distances.mean(axis=0))
-
-
 def _cautions(sample: Sample, data: Recording, fitted: bool) -> Iterator[str]:
     if fitted:
-        yield "These are plain estimates from the fit's data, without its map, bounds or weights."
+        yield (
+            'The row "fit" repeats the fit\'s choices on each half. The others are plain '
+            "estimates, without its map or bounds. None uses weights."
+        )
     if inflation(sample) > INFLATED:
         yield (
             "Outliers dominate the standard deviation. Where ucv or bcv stopped at an end of R's "
