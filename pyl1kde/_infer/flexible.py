@@ -17,7 +17,7 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import RATE
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import WHOLE_LINE, Floats, Interval
-from pyl1kde.transforms import NormalScores, Pieces
+from pyl1kde.transforms import Asinh, NormalScores, Pieces
 from pyl1kde.transforms.base import family_of
 
 # The flexible bandwidth is under this share of the fit's, and under this many standard deviations
@@ -54,7 +54,10 @@ def loosened(plan: Plan, data: Recording) -> Plan:
 def _bandwidth(piece: Plan, points: Sample, data: Recording) -> float:
     transform, family = piece.transform, family_of(piece.transform)
     spread = np.ptp(transform.forward(points.quantile([0.1, 0.9]))) / _DECILES_APART
-    components = len(family.means) if isinstance(family, NormalScores) else 1
+    # A map for a sharp peak serves two scales, as a mixture of two would.
+    components = (
+        len(family.means) if isinstance(family, NormalScores) else 1 + isinstance(family, Asinh)
+    )
     cap = _OF_THE_SPREAD * spread * (points.size / data.copies) ** -RATE[2] / components
     wanted = 1 / np.hypot(1 / (_OF_THE_FIT * piece.bandwidth), 1 / cap)
     finest = min(data.resolution.least_bandwidth(transform, 2), piece.bandwidth)
