@@ -111,8 +111,9 @@ class L1KDE(Model[L1KDEResults]):
 
         Examples
         --------
-        >>> edges = [0, 10, 20, 40, 80, np.inf]
-        >>> model = L1KDE.from_intervals(edges[:-1], edges[1:], freq_weights=[90, 260, 370, 220, 60])
+        >>> edges = [0, 10, 20, 40, 80, float("inf")]
+        >>> counts = [90, 260, 370, 220, 60]
+        >>> model = L1KDE.from_intervals(edges[:-1], edges[1:], freq_weights=counts)
         >>> round(model.fit().cdf(20), 2)
         0.35
         """

@@ -38,7 +38,9 @@ class Censored(Distribution):
 
     def ppf(self, p: Floats) -> Floats:
         levels = (p - self.beyond.below) / (1 - self.beyond.mass)
-        return np.where(np.abs(levels - 0.5) > 0.5 + 1e-12, np.nan, self._within.ppf(levels.clip(0, 1)))
+        return np.where(
+            np.abs(levels - 0.5) > 0.5 + 1e-12, np.nan, self._within.ppf(levels.clip(0, 1))
+        )
 
 
 def short_of(beyond: Beyond, within: Distribution) -> Distribution:

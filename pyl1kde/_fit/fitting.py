@@ -27,7 +27,9 @@ def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, D
     return plan, short_of(rows.beyond, distribution)
 
 
-def _fit_sample(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
+def _fit_sample(
+    rows: Data, options: Options, rng: np.random.Generator
+) -> tuple[Plan, Distribution]:
     plan, sample, data = plan_rows(rows, options, rng)
     if plan.family != "auto":
         return plan, plan.apply(data)

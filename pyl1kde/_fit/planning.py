@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._estimate.kernels import GAUSSIAN, Kernel
 from pyl1kde._estimate.mapped import intersection, mapped_smoother
+from pyl1kde._fit.intervals import narrowed, on_pilots_scale
 from pyl1kde._fit.plan import Plan
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
@@ -86,6 +87,8 @@ def plan_for(
         size = (data.draws if options.selector.automatic else data.rows).size
         if favoured and options.selector.automatic and len(selection.candidates):
             selection = leaning(selection, favoured, size)
+        if degree and options.selector.automatic:
+            selection = narrowed(selection, data, transform)
     else:
         transform, degree, size = Identity(), 0, 0.0
         selection = Selection(0.0, "none, since every value is an atom")
@@ -110,7 +113,8 @@ def choose_map(data: Recording, options: Options, limits: Interval) -> Choice:
         transform = Identity()
     if isinstance(transform, str):
         _check_family(transform, data.draws)
-        return choose(data.draws, transform, options.degrees, limits, data.resolution)
+        choice = choose(data.draws, transform, options.degrees, limits, data.resolution)
+        return on_pilots_scale(choice, data) if transform == "auto" else choice
     if transform != Identity():
         _check_map(transform, data.rows)
     return Choice(transform, min(options.degrees))

@@ -35,7 +35,9 @@ def notes(fit: Fit) -> Iterator[str]:
     if fit.distribution.beyond.mass:
         yield (
             "The data end in censoring. Where the mass beyond them lies is unknown, and so are the "
-            "mean and the quantiles there. Declare a bound to have that stretch filled."
+            "mean and the quantiles there."
+        ) + " If the values have a lower bound, declare it to have that stretch filled." * bool(
+            fit.distribution.beyond.below
         )
     if _extrapolated(fit):
         yield (

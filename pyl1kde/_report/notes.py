@@ -38,8 +38,13 @@ def on_one(fit: Fit) -> Iterator[str]:
         isinstance(each.transform, Reflected) and any(each.transform.fades) for each in plan.pieces
     ):
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
-    if plan.transform != Identity() and plan.effective_size >= FEWEST_TO_SPLIT:
+    if plan.transform != Identity() and can_show_q(fit):
         yield from _worth(*fit.q)
+
+
+def can_show_q(fit: Fit) -> bool:
+    """Q measures curvature, which neither a few rows nor intervals can show."""
+    return fit.plan.effective_size >= FEWEST_TO_SPLIT and not fit.data.has_intervals
 
 
 def stops_at_zero(fit: Fit) -> bool:

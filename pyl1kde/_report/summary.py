@@ -16,7 +16,6 @@ from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, pla
 from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
 from pyl1kde._sample.sample import Sample
-from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
 
@@ -91,7 +90,9 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
         modes = [place(sample, at) for at in fit.modes()[:, 0]]
         yield (
             "Modes:",
-            f"{len(modes)} of them" if len(modes) > notes.MOST_LISTED else ", ".join(modes) or _UNKNOWN,
+            f"{len(modes)} of them"
+            if len(modes) > notes.MOST_LISTED
+            else ", ".join(modes) or _UNKNOWN,
         )
     yield "Log-likelihood:", f"{fit.llf:,.2f}"
 
@@ -104,7 +105,7 @@ def _map_rows(fit: Fit) -> Iterator[Row]:
         yield "Map:", transform.formula()
     if edges := _edges(fit, transform):
         yield "Edges:", edges
-    if fit.plan.effective_size >= FEWEST_TO_SPLIT and not np.isnan(fit.q[1]):
+    if notes.can_show_q(fit) and not np.isnan(fit.q[1]):
         before = "infinite (a jump)" if fit.q[0] == np.inf else _q_text(fit.q[0])
         changed = is_mapped or not isfinite(fit.q[0])
         yield "Estimated Q:", f"{before} before, {_q_text(fit.q[1])} after" if changed else before

@@ -33,7 +33,7 @@ def piles(tally: Tally) -> Mask:
 
 
 def piles_among_intervals(tally: Tally) -> Mask:
-    """Mark the piles of exact values whose rivals may all be intervals, as "none" is in a survey."""
+    """Mark the piles of exact values whose rivals may all be intervals, like a survey's "none"."""
     found = piles(tally)
     return found | ((np.count_nonzero(~found) <= 2) & (tally.rows >= LEAST_ATOM_ROWS))
 

@@ -161,7 +161,10 @@ class Data:
         """The rows of several variables. A table is written out, since a joint fit needs rows."""
         if self.counts is None:
             return in_canonical_order(self.rows, self.weights)
-        check_shape((max(self.counts.sum(), len(self.rows)), len(self.names)), "endog, written out by freq_weights,")
+        check_shape(
+            (max(self.counts.sum(), len(self.rows)), len(self.names)),
+            "endog, written out by freq_weights,",
+        )
         lines = np.arange(len(self.rows)).repeat(self.counts)
         return in_canonical_order(self.rows[lines], taken(self.weights, lines))
 
@@ -264,7 +267,8 @@ def read_data(
 ) -> Data:
     """Check and copy a user's rows. `joint` says whether they must have one column or several.
 
-    `endog` may be intervals, as `Ends` or from pandas. `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
+    `endog` may be intervals, as `Ends` or from pandas.
+    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
     """
     if is_chunked(endog):
         if freq_weights is not None:
@@ -284,7 +288,10 @@ def read_data(
     counts, title = as_counts(freq_weights, endog, len(values)), "lower or upper"
     judged = values if ends is None else stand_ins(ends)
     keep = complete_rows(judged, weights, missing, title if table is None else "endog", counts)
-    if ends is not None and not (ends[:, 0] < ends[:, 1])[slice(None) if keep is None else keep].any():
+    if (
+        ends is not None
+        and not (ends[:, 0] < ends[:, 1])[slice(None) if keep is None else keep].any()
+    ):
         values = ends[:, 0]
 
     def copied(rows: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Interval
+from pyl1kde.transforms import Transform
 
 
 class Beyond(NamedTuple):
@@ -28,11 +29,21 @@ class Beyond(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Filled(Sample):
-    """The union of the `exact` rows, which have `share` of the mass, and the `laid` points."""
+    """The union of the `exact` rows, which have `share` of the mass, and the `laid` points.
+
+    Attributes
+    ----------
+    scale : Transform or None
+        The map under which the intervals' own likelihood found the density smoothest.
+    smoothed : float
+        The share of the mass that is in intervals so wide that laying it out has smoothed it.
+    """
 
     exact: Sample
     laid: Sample
     share: float
+    scale: Transform | None = None
+    smoothed: float = 0.0
 
     @classmethod
     def of(cls, exact: Sample, laid: Sample, share: float) -> "Filled":
@@ -51,7 +62,7 @@ class Filled(Sample):
             masses.append(share * part.mass[inside].sum() if len(part) else 0.0)
             parts.append(part.subset(inside))
         exact, laid = parts
-        return Filled.of(exact, laid, masses[0] / sum(masses)) if len(laid) else exact
+        return Filled.of(exact, laid, float(masses[0] / sum(masses))) if len(laid) else exact
 
     def singly(self) -> Sample:
         raise ValueError(

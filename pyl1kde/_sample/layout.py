@@ -23,6 +23,8 @@ from pyl1kde._typing import Counts, Floats, Interval, Mask
 # The borders between the laid points, as shares of their mass. They crowd towards the tails.
 _BORDERS = np.sin(np.linspace(0, np.pi / 2, 2049)) ** 2
 _FEWEST_POINTS = 16
+# An interval of this probability keeps half of the noise that a kernel would see in its rows.
+_NARROW = 0.02
 # An open bracket is given a tail if it holds no more than this share of the mass.
 _MOST_EXTRAPOLATED = 0.35
 # Past a last value that is not censored, this many rows or this share are an ordinary tail.
@@ -53,7 +55,9 @@ class Layout:
         used = ~is_atom | np.isin(low, atoms)
         spans = Spans.of(low[used], high[used], atoms)
         candidates = scales(np.unique(spans.anchors), bounds)
-        layout = cls(records, used, Pilot.best(spans, candidates, records.size * records.mass[used]))
+        layout = cls(
+            records, used, Pilot.best(spans, candidates, records.size * records.mass[used])
+        )
         return replace(layout, known=layout._known(bool((wide | is_atom).all())))
 
     @np.errstate(all="ignore")
@@ -75,7 +79,10 @@ class Layout:
         records, known = self.records, [-np.inf, np.inf]
         outside = replace(self, known=self.finite_ends).beyond
         ordinary = max(_TAIL_ROWS / records.size, _TAIL_SHARE)
-        sides = (records.high, records.low, outside.below), (records.low, records.high, outside.above)
+        sides = (
+            (records.high, records.low, outside.below),
+            (records.low, records.high, outside.above),
+        )
         for side, (near, far, mass) in enumerate(sides):
             is_last = near[np.isinf(far) & np.isfinite(near)] == outside[side]
             is_bracket = all_brackets and is_last.all() and mass <= _MOST_EXTRAPOLATED
@@ -84,16 +91,22 @@ class Layout:
         return known[0], known[1]
 
     @cached_property
-    def _laid_cdf(self) -> tuple[Floats, Floats]:
-        """The intervals' mass below some levels of the pilot's cdf. Between them it is linear."""
+    def _levels(self) -> Floats:
+        """Rows of the pilot's cdf at the start and at the stop of each interval."""
         records, wide = self.records, self.records.low < self.records.high
         starts = self.pilot.cdf(records.low[wide], "right")
-        stops = np.maximum(self.pilot.cdf(records.high[wide], "left"), starts + 1e-10)
-        levels, slopes = np.append(starts, stops), records.mass[wide] / (stops - starts)
+        stops = self.pilot.cdf(records.high[wide], "left")
+        return np.array([starts, np.maximum(stops, starts + 1e-10)])
+
+    @cached_property
+    def _laid_cdf(self) -> tuple[Floats, Floats]:
+        """The intervals' mass below some levels of the pilot's cdf. Between them it is linear."""
+        mass = self.records.mass[self.records.low < self.records.high]
+        levels, slopes = self._levels.ravel(), mass / np.ptp(self._levels, axis=0)
         order = np.argsort(levels)
         heights = np.maximum(np.cumsum(np.append(slopes, -slopes)[order])[:-1], 0)
         below = np.append(0, np.cumsum(heights * np.diff(levels[order])))
-        return levels[order], below * (records.mass[wide].sum() / below[-1])
+        return levels[order], below * (mass.sum() / below[-1])
 
     @cached_property
     @np.errstate(all="ignore")
@@ -127,7 +140,11 @@ class Layout:
         each = (mass / counts).astype(np.float32).astype(float) + LEAST_WEIGHT
         exact = sorted_rows(values, each, counts) if len(values) else Sample(values)
         laid = Sample(x, shares, rows * shares).subset(~on_atom & (inside > 0))
-        return Filled.of(exact, laid, float(mass.sum() / (1 - self.beyond.mass)))
+        filled = Filled.of(exact, laid, float(mass.sum() / (1 - self.beyond.mass)))
+        held = np.ptp(self._levels, axis=0)
+        smoothed = np.average(held / (held + _NARROW), weights=records.mass[~is_exact])
+        scale = self.pilot.cells.scale.transform
+        return replace(filled, scale=scale, smoothed=float(smoothed * (1 - filled.share)))
 
 
 def _distinct(pairs: Floats, weights: Floats | None, counts: Counts | None) -> Observations:

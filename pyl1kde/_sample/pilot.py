@@ -121,7 +121,7 @@ class _Cells:
 
 
 def _bends(z: Floats, knots: Floats) -> Floats:
-    """For each knot, the curve that is level at 0 and whose second derivative is that knot's hat."""
+    """For each knot, the curve that is level at 0 and whose second derivative is its hat."""
     x, k = z[:, None], knots
     # A ramp from a knot runs away from 0, so that no large cubes cancel there.
     ramps = np.maximum(np.where(k < 0, k - x, x - k), 0) ** 3 / 6
@@ -207,11 +207,11 @@ class Pilot:
         x = cells.scale.inverse(np.interp(p, below, cells.nodes))
         for atom, cell in zip(self.spans.atoms, cells.atom_cells, strict=True):
             x[(below[cell] <= p) & (p <= below[cell + 1])] = atom
-        return x
+        return np.asarray(x)
 
 
 def _rows_by_span(spans: Spans, counts: Floats) -> Floats:
-    return np.asarray(np.bincount(spans.owners, counts) * min(1, _MOST_ROWS / counts.sum()))
+    return np.asarray(np.bincount(spans.owners, counts) * min(1.0, _MOST_ROWS / float(counts.sum())))
 
 
 def _derivatives(cells: _Cells, theta: Floats, rows: Floats) -> tuple[Floats, Floats]:
@@ -219,6 +219,8 @@ def _derivatives(cells: _Cells, theta: Floats, rows: Floats) -> tuple[Floats, Fl
     masses = cells.masses(theta)
     terms, held = cells.terms - masses @ cells.terms, cells.within_spans(masses) + 1e-13
     means = cells.within_spans(masses[:, None] * terms) / held[:, None]
-    starts, stops = (np.bincount(i, rows / held, len(masses) + 1) for i in (cells.first, cells.last))
+    starts, stops = (
+        np.bincount(i, rows / held, len(masses) + 1) for i in (cells.first, cells.last)
+    )
     unclaimed = masses * np.maximum(rows.sum() - np.cumsum(starts - stops)[:-1], 0)
     return rows @ means, (means.T * rows) @ means + (terms.T * unclaimed) @ terms

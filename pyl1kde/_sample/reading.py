@@ -22,8 +22,8 @@ AtomRule = Literal["auto", "all"] | Sequence[float]
 
 # Fewer ties than this share of the rows sway nothing, and are not worth a tally.
 _NEGLIGIBLE_SHARE = 0.03
-# The points laid in intervals count as at most this many rows, or their own spacing would show.
-_MOST_LAID_ROWS = 1e6
+# A point laid in an interval counts as at most this many rows, or their own spacing would show.
+_MOST_LAID_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,10 +162,14 @@ class _WithIntervals(Recording):
     def spread(self) -> Sample:
         return Filled.of(self.exact.spread, self.rows.laid, self.rows.share)
 
-    @property
+    @cached_property
     def _noise(self) -> tuple[float, Resolution]:
-        laid = self.rows.laid.multiplicity.sum()
-        return max(self.exact.copies, laid / _MOST_LAID_ROWS), self.exact.resolution
+        laid, resolution = self.rows.laid, self.exact.resolution
+        if resolution is UNLIMITED and len(laid) > 1:
+            ranks = laid.rank((np.arange(128) + 0.5) / 128)
+            gaps = (1 - self.rows.share) * np.gradient(laid.values)[ranks]
+            resolution = Resolution(laid.values[ranks], 3 * gaps)
+        return max(self.exact.copies, laid.multiplicity.mean() / _MOST_LAID_ROWS), resolution
 
     @cached_property
     def draws(self) -> Sample:
@@ -239,8 +243,10 @@ def _read_filled(sample: Filled, rule: AtomRule, limits: Interval) -> Recording:
     exact = read(rows, (), limits) if len(rows) and np.ptp(rows.ends) else Recording({}, rows)
     if not len(sample.laid):
         return replace(exact, atoms=atoms)
-    filled = Filled.of(rows, sample.laid, share) if atoms else sample
-    return _WithIntervals(atoms, rows=filled, limits=limits, exact=exact)
+    if atoms:
+        rest = Filled.of(rows, sample.laid, share)
+        sample = replace(rest, scale=sample.scale, smoothed=sample.smoothed)
+    return _WithIntervals(atoms, rows=sample, limits=limits, exact=exact)
 
 
 def _has_few_ties(sample: Sample, is_first: Mask) -> bool:

@@ -8,8 +8,11 @@ import numpy as np
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.transforms import Asinh, Identity, Logit, ShiftedPower, Transform
 
-# The log marginal likelihood that it takes to carry an open bracket across zero.
-_CROSSING_PRICE = 3.0
+# The log marginal likelihood that it takes to carry an open bracket across zero, and to give
+# both tails a weight that a few brackets cannot show.
+_CROSSING_PRICE, _HEAVY_PRICE = 1.0, 2.0
+# A root's origin is moved out by this share of its distance from the middle, so it makes no pole.
+_ROOT_GAP = 0.02
 
 
 class Scale(NamedTuple):
@@ -36,12 +39,13 @@ def scales(ends: Floats, bounds: Interval) -> Iterator[Scale]:
     limits = max(whole[0], low), min(whole[1], high)
     lower, middle, upper = np.quantile(finite, [0.25, 0.5, 0.75]).tolist()
     heavy_tails = Asinh(middle, (upper - lower) / 2, 0)
-    candidates = [Scale(each, limits) for each in (Identity(), heavy_tails)]
+    candidates = [Scale(Identity(), limits), Scale(heavy_tails, limits, _HEAVY_PRICE)]
     if limits != whole:
-        candidates += [Scale(each, whole, _CROSSING_PRICE) for each in (Identity(), heavy_tails)]
+        candidates += [Scale(each, whole, price + _CROSSING_PRICE) for each, _, price in candidates]
     for origin in (each for each in (low, high) if np.isfinite(each)):
-        powers = (ShiftedPower(origin, power, middle - origin) for power in (0, 1 / 3))
-        candidates += [Scale(each, limits) for each in powers]
+        unit = middle - origin
+        root = ShiftedPower(origin - _ROOT_GAP * unit, 1 / 3, unit)
+        candidates += [Scale(ShiftedPower(origin, 0, unit), limits), Scale(root, limits)]
     if np.isfinite([low, high]).all():
         candidates.append(Scale(Logit(low, high), limits))
     for scale in candidates:

@@ -125,7 +125,9 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     pairs, joint = bounds if len(names) > 1 else bounds[0], len(names) > 1
     endog = Ends(rows, read_array(plain["upper"])) if "upper" in plain else rows
     counts = read_array(plain["freq_weights"]) if "freq_weights" in plain else None
-    return read_data(endog, weights if len(weights) else None, pairs, "raise", joint, counts, **known)
+    return read_data(
+        endog, weights if len(weights) else None, pairs, "raise", joint, counts, **known
+    )
 
 
 def _read_sketch(plain: Plain) -> Sample:

@@ -130,7 +130,9 @@ def read_density(plain: Plain, data: Data) -> Fit:
     plan, table = read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
     estimate = _read_continuous(table, plan) if plan.bandwidth else None
     if "beyond" in plain:
-        return Fit(data, plan, Censored(estimate, atoms, Beyond(*read_array(plain["beyond"]).tolist())))
+        return Fit(
+            data, plan, Censored(estimate, atoms, Beyond(*read_array(plain["beyond"]).tolist()))
+        )
     return Fit(data, plan, Distribution(estimate, atoms))
 
 
