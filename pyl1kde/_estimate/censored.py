@@ -42,6 +42,9 @@ class Censored(Distribution):
             np.abs(levels - 0.5) > 0.5 + 1e-12, np.nan, self._within.ppf(levels.clip(0, 1))
         )
 
+    def isf(self, q: Floats) -> Floats:
+        return self.ppf(1 - q)
+
 
 def short_of(beyond: Beyond, within: Distribution) -> Distribution:
     """The whole distribution, from that of the values which do not lie `beyond`."""
