@@ -1,6 +1,7 @@
 """Users' intervals as an array with a row of two ends for each, and the checks of those."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -76,8 +77,8 @@ def _pandas_ends(data: Any, name: str) -> Ends | None:
 
 def _are_interval_objects(data: Any, kind: Any) -> bool:
     is_listed = isinstance(data, list | tuple) or (kind == np.dtype(object) and np.ndim(data) == 1)
-    present = (item for item in (data if is_listed else ()) if item is not None and item == item)
-    return is_listed and hasattr(next(present, None), "closed_left")
+    # Looking at a few items, past any missing ones, keeps long lists of numbers quick.
+    return is_listed and any(hasattr(item, "closed_left") for item in islice(data, 100))
 
 
 def stand_ins(pairs: Floats) -> Floats:

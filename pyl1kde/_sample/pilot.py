@@ -192,7 +192,8 @@ class Pilot:
     def _masses(self) -> Floats:
         # No stretch is left so empty that an interval there would have no shape.
         widths = np.diff(self.cells.nodes)
-        return (1 - 1e-7) * self.cells.masses(self.parameters) + 1e-7 * widths / widths.sum()
+        masses = self.cells.masses(self.parameters)
+        return np.asarray((1 - 1e-7) * masses + 1e-7 * widths / widths.sum())
 
     def cdf(self, x: Floats, side: Literal["left", "right"]) -> Floats:
         """The mass below `x`; on the right side, with any atom at it."""
@@ -211,7 +212,9 @@ class Pilot:
 
 
 def _rows_by_span(spans: Spans, counts: Floats) -> Floats:
-    return np.asarray(np.bincount(spans.owners, counts) * min(1.0, _MOST_ROWS / float(counts.sum())))
+    return np.asarray(
+        np.bincount(spans.owners, counts) / max(1.0, float(counts.sum()) / _MOST_ROWS)
+    )
 
 
 def _derivatives(cells: _Cells, theta: Floats, rows: Floats) -> tuple[Floats, Floats]:

@@ -202,6 +202,10 @@ def test_bad_intervals(lower, upper, message):
         L1KDE.from_intervals(lower, upper)
 
 
+def test_a_list_of_numbers_may_start_with_a_missing_one():
+    assert L1KDE([pd.NA, 1, 2], missing="drop").nobs == 2
+
+
 def test_other_refusals(brackets):
     with pytest.raises(ValueError, match="empty interval"):
         L1KDE(pd.IntervalIndex.from_tuples([(0, 1), (2, 2)]))
