@@ -50,7 +50,7 @@ def test_pandas_intervals_are_the_rows_of_the_table(incomes, brackets, form):
     assert res.llf == pytest.approx(brackets.llf)
 
 
-@pytest.mark.parametrize(("law", "most"), [(stats.gamma(5), 0.007), (stats.fisk(2.5), 0.022)])
+@pytest.mark.parametrize(("law", "most"), [(stats.gamma(5), 0.007), (stats.fisk(2.5), 0.015)])
 def test_brackets_are_not_smoothed_twice(law, most):
     edges = np.r_[0, np.geomspace(*law.ppf([0.05, 0.95]), 8), INF]
     counts = np.round(20_000 * np.diff(law.cdf(edges)))
