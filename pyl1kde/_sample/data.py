@@ -267,7 +267,8 @@ def read_data(
 ) -> Data:
     """Check and copy a user's rows. `joint` says whether they must have one column or several.
 
-    `endog` may be intervals, as `Ends` or from pandas. `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
+    `endog` may be intervals, as `Ends` or from pandas.
+    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
     """
     if is_chunked(endog):
         if freq_weights is not None:

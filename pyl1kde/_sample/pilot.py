@@ -121,7 +121,7 @@ class _Cells:
 
 
 def _bends(z: Floats, knots: Floats) -> Floats:
-    """For each knot, the curve that is level at 0 and whose second derivative is that knot's hat."""
+    """For each knot, the curve that is level at 0 and whose second derivative is its hat."""
     x, k = z[:, None], knots
     # A ramp from a knot runs away from 0, so that no large cubes cancel there.
     ramps = np.maximum(np.where(k < 0, k - x, x - k), 0) ** 3 / 6
@@ -192,7 +192,8 @@ class Pilot:
     def _masses(self) -> Floats:
         # No stretch is left so empty that an interval there would have no shape.
         widths = np.diff(self.cells.nodes)
-        return (1 - 1e-7) * self.cells.masses(self.parameters) + 1e-7 * widths / widths.sum()
+        masses = self.cells.masses(self.parameters)
+        return np.asarray((1 - 1e-7) * masses + 1e-7 * widths / widths.sum())
 
     def cdf(self, x: Floats, side: Literal["left", "right"]) -> Floats:
         """The mass below `x`; on the right side, with any atom at it."""
@@ -207,11 +208,13 @@ class Pilot:
         x = cells.scale.inverse(np.interp(p, below, cells.nodes))
         for atom, cell in zip(self.spans.atoms, cells.atom_cells, strict=True):
             x[(below[cell] <= p) & (p <= below[cell + 1])] = atom
-        return x
+        return np.asarray(x)
 
 
 def _rows_by_span(spans: Spans, counts: Floats) -> Floats:
-    return np.asarray(np.bincount(spans.owners, counts) * min(1, _MOST_ROWS / counts.sum()))
+    return np.asarray(
+        np.bincount(spans.owners, counts) / max(1.0, float(counts.sum()) / _MOST_ROWS)
+    )
 
 
 def _derivatives(cells: _Cells, theta: Floats, rows: Floats) -> tuple[Floats, Floats]:
