@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.fit import RESAMPLES, Fit
 from pyl1kde._report import view
 from pyl1kde._report.choices import Choices
 from pyl1kde._sample.habits import Habits
@@ -78,6 +78,11 @@ def layer_of(fit: Fit, choices: Choices, limits: Interval, log_x: bool, share: f
     areas = []
     if choices.hist and not is_density:
         steps, shares = _empirical(fit.data.sample, limits, least, choices.curve)
+        beyond = fit.distribution.beyond
+        shares = (1 - beyond.mass) * shares + (
+            beyond.below if choices.curve == "cdf" else beyond.above
+        )
+        shares[(steps < beyond.lower) | (steps > beyond.upper)] = np.nan
         areas.append(Area(steps, share * shares, share * shares, 0.0, is_data=True))
     elif choices.hist and len(x) and len(own := view.worth_showing(fit, log_x)):
         edges, mass = _histogram(fit, (float(own.min()), float(own.max())), log_x)
@@ -90,7 +95,7 @@ def layer_of(fit: Fit, choices: Choices, limits: Interval, log_x: bool, share: f
         if is_density:
             lower, upper = view.band_limits(fit, x, choices.band, choices.rng)
         else:
-            lower, upper = _limits_of_shares(fit, y, choices.band)
+            lower, upper = _limits_of_shares(fit, x, y, choices)
         areas.append(Area(x, factor * lower, factor * upper, 0.2))
 
     places, masses = fit.distribution.places, fit.distribution.masses
@@ -122,7 +127,12 @@ def _histogram(fit: Fit, limits: Interval, log_x: bool) -> tuple[Floats, Floats]
     low, high = max(limits[0], least), min(limits[1], rows.values[-1])
     low, high = (low, high) if low < high else limits
     count = bin_count(rows)
-    if habits.step and not (habits.uneven or log_x):
+    if fit.data.has_intervals and not len(fit.data.layout.sample.exact):
+        # Finer bins than the brackets would show detail that the data do not hold.
+        ends = np.unique([fit.data.layout.records.low, fit.data.layout.records.high])
+        ends = ends[np.isfinite(ends) & ((ends > 0) | (not log_x))]
+        edges = np.union1d(ends[:: len(ends) // 100 + 1], ends[-1:])
+    elif habits.step and not (habits.uneven or log_x):
         step = habits.step
         width = step * max(round((high - low) / count / step), 1)
         start = rows.values[min(rows.values.searchsorted(low), len(rows) - 1)] - step / 2
@@ -146,10 +156,17 @@ def _empirical(sample: Sample, limits: Interval, least: float, curve: str) -> tu
     return x.repeat(2), below if curve == "cdf" else 1 - below
 
 
-def _limits_of_shares(fit: Fit, p: Floats, band: str) -> tuple[Floats, Floats]:
+def _limits_of_shares(fit: Fit, x: Floats, p: Floats, choices: Choices) -> tuple[Floats, Floats]:
     """A 95% band round probabilities: Wilson's at each point, or Dvoretzky-Kiefer-Wolfowitz's."""
-    n = fit.data.size / fit.plan.read(fit.data.sample).copies
-    if band == "simultaneous":
+    n, band = fit.data.size / fit.plan.read(fit.data.sample).copies, choices.band
+    if fit.data.has_intervals and band in ("pointwise", "simultaneous"):
+        # Those formulas would take the intervals for exact rows.
+        rng = np.random.default_rng(choices.rng)
+        cdfs = [fit.resampled_intervals(rng).cdf(x) for _ in range(RESAMPLES)]
+        misses = np.nan_to_num(np.abs(cdfs - np.mean(cdfs, axis=0)))
+        misses = misses if band == "pointwise" else misses.max(axis=1)
+        centre, half = p, np.quantile(misses, 0.95, axis=0)
+    elif band == "simultaneous":
         centre, half = p, np.array(sqrt(log(2 / 0.05) / (2 * n)))
     elif band == "pointwise":
         k = NormalDist().inv_cdf(0.975) ** 2 / n

@@ -57,7 +57,8 @@ def _bulk(levels: Floats) -> Mask:
 @np.errstate(all="ignore")
 def reach(fit: Fit) -> Interval:
     """The view, and the central 99% as far as the data go: for curves that have no axis label."""
-    central = fit.distribution.ppf(np.array([0.005, 0.995]))
+    beyond = fit.distribution.beyond
+    central = fit.distribution.ppf(np.clip([0.005, 0.995], beyond.below, 1 - beyond.above))
     if not fit.data.is_removed:
         central = central.clip(*fit.data.sample.ends)
     low, *_, high = sorted([*central, *view(fit)])
@@ -68,10 +69,12 @@ def reach(fit: Fit) -> Interval:
 def axis_label(fits: Sequence[Fit], name: str, limits: Interval) -> str:
     """The variable's name, and how much of its mass is out of sight."""
     low, high = sorted(limits)
-    below, above = np.array([low]), np.array([high])
-    parts = (fit.distribution for fit in fits)
-    hidden = max((part.cdf(below) - part.pmf(below) + part.sf(above)).item() for part in parts)
-    return name + f" ({hidden:.1%} lies off the axis)" * bool(hidden >= _LEAST_NOTABLE_MASS)
+    hidden, parts = 0.0, [fit.distribution for fit in fits]
+    for part in parts:
+        below, above = np.clip([[low], [high]], *part.beyond.known)
+        hidden = max(hidden, (part.cdf(below) - part.pmf(below) + part.sf(above)).item())
+    where = "beyond the curve" if any(part.beyond.mass for part in parts) else "off the axis"
+    return name + f" ({hidden:.1%} lies {where})" * bool(hidden >= _LEAST_NOTABLE_MASS)
 
 
 def curve_points(fit: Fit, limits: Interval, log: bool = False) -> Floats:
@@ -90,7 +93,9 @@ def rug_marks(fit: Fit) -> tuple[Floats, float]:
     """At most 1000 of the data, and an opacity at which their crowding shows."""
     if fit.data.is_removed:
         return np.empty(0), 1.0
-    sample = fit.data.sample
+    sample = fit.data.layout.sample.exact if fit.data.has_intervals else fit.data.sample
+    if not len(sample):
+        return np.empty(0), 1.0
     count = min(len(sample), 1000)
     marks = np.unique(sample.quantile((np.arange(count) + 0.5) / count))
     return marks, min(1, 8 / len(marks) ** 0.5)

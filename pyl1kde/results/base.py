@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-import numpy as np
-
 from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import GroupedFit
+from pyl1kde._input.frames import labelled, row_labels
+from pyl1kde._input.intervals import as_intervals
 from pyl1kde._input.queries import Values
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._store import json_files
@@ -134,6 +134,7 @@ class DistributionResults(Results[Ungrouped]):
         Examples
         --------
         >>> from pyl1kde import L1KDE
+        >>> import numpy as np
         >>> res = L1KDE(np.random.default_rng(0).exponential(size=500)).fit()
         >>> res.bootstrap(lambda fit: fit.sf(1.0)).conf_int().round(1)
         array([0.4, 0.4])
@@ -148,19 +149,23 @@ class DistributionResults(Results[Ungrouped]):
         """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
 
         Rows are given as for `predict`. With none, the result is the terms of `llf`, so it sums to
-        that, and each is multiplied by its row's weight if there are weights.
+        that, and each is multiplied by its row's weight and count. An interval's term is the
+        log of its probability.
 
         Examples
         --------
         >>> from pyl1kde import L1KDE
+        >>> import numpy as np
         >>> np.exp(L1KDE([0, 0, 0, 1]).fit(atoms="all").loglikeobs([0, 1, 2]))
         array([0.75, 0.25, 0.  ])
         """
         fit, data = self._fit, self._fit.data
-        terms: Any = fit.at(fit.distribution.log_likelihoods, data.points(exog), "exog")
-        if exog is None and data.weights is not None:
-            relative = data.weights / data.weights.max()
-            # A row of no weight may have a term of -inf.
-            terms[relative == 0] = 0
-            terms = terms * relative * (np.count_nonzero(data.weights) / relative.sum())
-        return terms
+        given = None if exog is None else data.variables(exog, "exog")
+        pairs = data.rows if exog is None and data.has_intervals else as_intervals(given, "exog")
+        if pairs is not None and isinstance(fit, Fit):
+            labels = data.labels if exog is None else row_labels(given)
+            terms: Any = labelled(fit.interval_terms(pairs), labels)
+        else:
+            points = data.points(None) if exog is None else given
+            terms = fit.at(fit.distribution.log_likelihoods, points, "exog")
+        return data.weighted(terms) if exog is None else terms

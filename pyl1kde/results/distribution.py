@@ -48,9 +48,19 @@ class OneVariable(DistributionResults[Fit]):
         """The entropy in nats: differential for the density, plus Shannon's for any atoms."""
         return moments.entropy(self._fit.distribution)
 
+    @property
+    def mass_beyond(self) -> float:
+        """The probability that censoring leaves outside `known_range`, at places unknown."""
+        return self._fit.distribution.beyond.mass
+
+    @property
+    def known_range(self) -> Interval:
+        """Where censoring ends the data, or infinity. What depends on the mass outside is NaN."""
+        return self._fit.distribution.beyond.known
+
     @elementwise
     def pdf(self, x: ArrayLike) -> Values:
-        """The density at `x`. Its integral is 1 less the atoms' mass."""
+        """The density at `x`. Its integral is 1 less the atoms' mass and `mass_beyond`."""
         return at_points(self._fit.distribution.pdf, x)
 
     evaluate = pdf
@@ -74,6 +84,11 @@ class OneVariable(DistributionResults[Fit]):
     def sf(self, x: ArrayLike) -> Values:
         """The probability of a value above `x`, accurate also where it is small."""
         return at_points(self._fit.distribution.sf, x)
+
+    @elementwise
+    def hazard(self, x: ArrayLike) -> Values:
+        """`pdf` over `sf`: the rate of events at `x` among those who reach it. NaN if none do."""
+        return at_points(self._fit.distribution.hazard, x)
 
     @elementwise
     def ppf(self, p: ArrayLike) -> Values:

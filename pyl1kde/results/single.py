@@ -167,7 +167,12 @@ class L1KDEResults(OneVariable):
 
     def hdr(self, level: float = 0.95) -> "pd.DataFrame":
         """The highest-density region of probability `level`, as a frame of intervals."""
-        rows = shape.highest_density_region(self._fit.distribution, as_share(level, "level"))
+        if (level := as_share(level, "level")) > 1 - self.mass_beyond:
+            raise ValueError(
+                f"level must be at most {1 - self.mass_beyond:.3g}, since censoring hides where "
+                f"the rest of the mass lies; got {level:g}"
+            )
+        rows = shape.highest_density_region(self._fit.distribution, level)
         return frame(rows, ["lower", "upper", "mass"])
 
     def distance(self, other: "L1KDEResults") -> float:
@@ -236,6 +241,8 @@ class L1KDEResults(OneVariable):
         """Check the selectors and kernels against R, and score this fit. See `pyl1kde.r`."""
         from pyl1kde.r._check.line import check_line
 
+        if self._fit.data.has_intervals or self._fit.data.counts is not None:
+            raise ValueError("cross_validate needs single exact rows, as R's functions take them")
         return check_line(self._fit, read_rng(0))
 
     def __repr__(self) -> str:
