@@ -7,13 +7,14 @@ import numpy as np
 
 from pyl1kde._estimate.kernels import GAUSSIAN, Kernel
 from pyl1kde._estimate.mapped import intersection, mapped_smoother
+from pyl1kde._fit.intervals import narrowed, on_pilots_scale
 from pyl1kde._fit.plan import Plan
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split, leaning
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._select.maps.choose import Choice, choose
-from pyl1kde._select.selectors import Selector, Yatracos
+from pyl1kde._select.selectors import Paper, Selector, UsersOwn, Yatracos
 from pyl1kde._typing import WHOLE_LINE, Interval
 from pyl1kde.transforms import Identity, Pieces, Transform
 
@@ -77,6 +78,8 @@ def plan_for(
     choice: Choice | None = None,
 ) -> Plan:
     """Make the choices that are left once the ties are read, and perhaps the map is chosen."""
+    if isinstance(options.selector, Paper | UsersOwn):
+        data = replace(data, rows=data.rows.singly())
     if len(data.rows):
         transform, degree, favoured = choice or choose_map(data, options, limits)
         smoother = mapped_smoother(transform, limits, options.kernel, degree)
@@ -84,6 +87,8 @@ def plan_for(
         size = (data.draws if options.selector.automatic else data.rows).size
         if favoured and options.selector.automatic and len(selection.candidates):
             selection = leaning(selection, favoured, size)
+        if degree and options.selector.automatic:
+            selection = narrowed(selection, data, transform)
     else:
         transform, degree, size = Identity(), 0, 0.0
         selection = Selection(0.0, "none, since every value is an atom")
@@ -108,7 +113,8 @@ def choose_map(data: Recording, options: Options, limits: Interval) -> Choice:
         transform = Identity()
     if isinstance(transform, str):
         _check_family(transform, data.draws)
-        return choose(data.draws, transform, options.degrees, limits, data.resolution)
+        choice = choose(data.draws, transform, options.degrees, limits, data.resolution)
+        return on_pilots_scale(choice, data) if transform == "auto" else choice
     if transform != Identity():
         _check_map(transform, data.rows)
     return Choice(transform, min(options.degrees))

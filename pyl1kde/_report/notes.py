@@ -6,7 +6,9 @@ from math import isfinite
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import GroupedFit
+from pyl1kde._report import intervals
 from pyl1kde._report.wording import group_name
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
@@ -18,8 +20,12 @@ MOST_LISTED = 8
 def on_one(fit: Fit) -> Iterator[str]:
     plan = fit.plan
     yield from _doubts(fit)
+    if fit.data.has_intervals:
+        yield from intervals.notes(fit)
     if len(fit.distribution.atoms) > MOST_LISTED:
         yield f"The table shows the {MOST_LISTED} largest atoms."
+    if weak := len(fit.modes()) - len(supported_modes(fit)):
+        yield f"The curve has {weak} more bump(s), which chance explains at the 5% level."
     if plan.habits and plan.habits.repeated:
         yield (
             "Values repeat more than rounding explains, as in a panel or a resample. The choices "
@@ -35,8 +41,13 @@ def on_one(fit: Fit) -> Iterator[str]:
         isinstance(each.transform, Reflected) and any(each.transform.fades) for each in plan.pieces
     ):
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
-    if plan.transform != Identity() and plan.effective_size >= FEWEST_TO_SPLIT:
+    if plan.transform != Identity() and can_show_q(fit):
         yield from _worth(*fit.q)
+
+
+def can_show_q(fit: Fit) -> bool:
+    """Q measures curvature, which neither a few rows nor intervals can show."""
+    return fit.plan.effective_size >= FEWEST_TO_SPLIT and not fit.data.has_intervals
 
 
 def stops_at_zero(fit: Fit) -> bool:

@@ -1,18 +1,22 @@
 """What the kinds of result have in common."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-import numpy as np
-
+from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import GroupedFit
+from pyl1kde._input.frames import labelled, row_labels
+from pyl1kde._input.intervals import as_intervals
 from pyl1kde._input.queries import Values
+from pyl1kde._input.scalars import read_rng
 from pyl1kde._store import json_files
 from pyl1kde._store.plain import Keep
+from pyl1kde._typing import Seed
+from pyl1kde.results.bootstrap import Bootstrap, bootstrap
 
 if TYPE_CHECKING:
     from pyl1kde._report.tables import TextSummary
@@ -70,10 +74,20 @@ class Results(Generic[Record]):
 
         return summarise(self._fit, yname, title)
 
-    def __str__(self) -> str:
+    @property
+    def _has_summary(self) -> bool:
         fit: Fit | JointFit | GroupedFit = self._fit
         members = fit.members.values() if isinstance(fit, GroupedFit) else [fit]
-        return repr(self) if any(each.data.is_removed for each in members) else str(self.summary())
+        return not any(each.data.is_removed for each in members)
+
+    def __str__(self) -> str:
+        return str(self.summary()) if self._has_summary else repr(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from html import escape
+
+        return self.summary().as_html() if self._has_summary else f"<pre>{escape(repr(self))}</pre>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,23 +123,49 @@ class DistributionResults(Results[Ungrouped]):
         """The density at the data, or at new points. A frame gives them by name or formula."""
         return self._fit.at(self._fit.distribution.pdf, self._fit.data.points(exog), "exog")
 
-    def loglikeobs(self, exog: Any = None) -> Values:
-        """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
+    def bootstrap(
+        self, statistic: Callable[[Self], Any], *, resamples: int = REPLICATES, rng: Seed = 0
+    ) -> Bootstrap:
+        """Intervals for any numbers that `statistic` computes from a fit's distribution.
 
-        Rows are given as for `predict`. With none, the result is the terms of `llf`, so it sums to
-        that, and each is multiplied by its row's weight if there are weights.
+        Each resample gives the observations random weights. It keeps the fit's model and choices,
+        so a statistic of those does not vary. There may be 20 to 100,000 `resamples`.
 
         Examples
         --------
         >>> from pyl1kde import L1KDE
+        >>> import numpy as np
+        >>> res = L1KDE(np.random.default_rng(0).exponential(size=500)).fit()
+        >>> res.bootstrap(lambda fit: fit.sf(1.0)).conf_int().round(1)
+        array([0.4, 0.4])
+        """
+        if not callable(statistic):
+            raise TypeError(f"statistic must be a function of a fit; got {statistic!r}")
+        return bootstrap(
+            self._fit, lambda fit: statistic(replace(self, _fit=fit)), resamples, read_rng(rng)
+        )
+
+    def loglikeobs(self, exog: Any = None) -> Values:
+        """Each row's log likelihood: the log mass at an atom, and the log density elsewhere.
+
+        Rows are given as for `predict`. With none, the result is the terms of `llf`, so it sums to
+        that, and each is multiplied by its row's weight and count. An interval's term is the
+        log of its probability.
+
+        Examples
+        --------
+        >>> from pyl1kde import L1KDE
+        >>> import numpy as np
         >>> np.exp(L1KDE([0, 0, 0, 1]).fit(atoms="all").loglikeobs([0, 1, 2]))
         array([0.75, 0.25, 0.  ])
         """
         fit, data = self._fit, self._fit.data
-        terms: Any = fit.at(fit.distribution.log_likelihoods, data.points(exog), "exog")
-        if exog is None and data.weights is not None:
-            relative = data.weights / data.weights.max()
-            # A row of no weight may have a term of -inf.
-            terms[relative == 0] = 0
-            terms = terms * relative * (np.count_nonzero(data.weights) / relative.sum())
-        return terms
+        given = None if exog is None else data.variables(exog, "exog")
+        pairs = data.rows if exog is None and data.has_intervals else as_intervals(given, "exog")
+        if pairs is not None and isinstance(fit, Fit):
+            labels = data.labels if exog is None else row_labels(given)
+            terms: Any = labelled(fit.interval_terms(pairs), labels)
+        else:
+            points = data.points(None) if exog is None else given
+            terms = fit.at(fit.distribution.log_likelihoods, points, "exog")
+        return data.weighted(terms) if exog is None else terms
