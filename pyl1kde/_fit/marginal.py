@@ -48,7 +48,8 @@ def on_the_line(
             curve = _tabulated(estimate.mapped)
             continuous = MappedEstimate(record.transform, curve, record.bounds)
             return replace(record, effective_size=share * size), Distribution(continuous, atoms)
-    return replace(record, selection=Selection(0.0, method), degree=0), Distribution(None, atoms)
+    record = replace(record, selection=Selection(0.0, method), degree=0, effective_size=0.0)
+    return record, Distribution(None, atoms)
 
 
 def _record(plan: JointPlan, axis: int, method: str, size: float) -> Plan:

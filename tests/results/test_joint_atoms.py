@@ -47,6 +47,7 @@ def test_pdf_sums_and_integrates_to_the_marginals():
     assert FIT.marginal("hours").atoms == pytest.approx({0: (FRAME.hours == 0).mean()})
     assert (idle + working).sum(axis=1) == pytest.approx(FIT.marginal("age").pdf(ages), abs=1e-4)
     assert (idle + working).sum(axis=0) == pytest.approx(FIT.marginal(2).pmf(range(4)), abs=1e-3)
+    assert "The data are discrete" in str(FIT.marginal("kids"))
     assert FIT.pdf([[40, 100, 0.5], [40, -1, 0]]).tolist() == [0, 0]
     assert np.isnan(FIT.pdf([40, np.nan, 0]))
     assert FIT.loglikeobs().sum() == pytest.approx(FIT.llf)
@@ -186,12 +187,22 @@ def test_a_conditional_refuses_what_needs_rows():
         one.predict,
         one.plot_diagnostics,
         one.model.fit,
+        lambda: one.bootstrap(lambda fit: fit.mean),
+        lambda: two.bootstrap(lambda fit: fit.pdf([100, 0])),
         lambda: two.llf,
         lambda: two.marginal("hours").llf,
     ):
         with pytest.raises(ValueError, match="given age = 40 has none"):
             ask()
     plt.close("all")
+
+
+def test_a_table_of_counts_is_its_rows_and_can_be_resampled():
+    table, counts = FRAME[["age", "hours"]][:300], 1 + np.arange(300) % 2
+    res = L1KDE(table, freq_weights=counts).fit()
+    assert res.llf == pytest.approx(L1KDE(table.to_numpy().repeat(counts, axis=0)).fit().llf)
+    interval = PAIR.bootstrap(lambda fit: fit.conditional({"age": 40}).pmf(0), resamples=40)
+    assert 0.005 < interval.bse < 0.04
 
 
 def test_a_formulas_conditional_reads_new_frames():
