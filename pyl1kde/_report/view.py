@@ -110,7 +110,7 @@ def band_limits(fit: Fit, x: Floats, band: str, rng: Seed = 0) -> tuple[Floats, 
 
 
 def band_caption(band: str) -> str:
-    return f"Shaded: 95% {band} band for the true density"
+    return f"Shaded: 95% {band} band for the true curve"
 
 
 class Heights(NamedTuple):

@@ -86,7 +86,9 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
         costs = costs[: combed[0]]
     best = costs.argmin()
     # Only an excess of two standard errors counts, since plain rounding is the commonest habit.
-    copies = np.clip(1 + _HIDDEN * (ratios[best] / doubt[best] ** 2 - 1), 1, most)
+    copies = 1 + _HIDDEN * (ratios[best] / doubt[best] ** 2 - 1)
+    # Rounding leaves the counts no common factor, as a balanced panel does.
+    copies = np.clip(copies, np.gcd.reduce(np.ceil(rows).astype(np.int64)), max(most, 1))
     # A sparse tail or a far cluster must not set the bandwidth for the bulk.
     spans = np.minimum(spans, 2 * np.median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)

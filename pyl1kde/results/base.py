@@ -137,7 +137,7 @@ class DistributionResults(Results[Ungrouped]):
         >>> import numpy as np
         >>> res = L1KDE(np.random.default_rng(0).exponential(size=500)).fit()
         >>> res.bootstrap(lambda fit: fit.sf(1.0)).conf_int().round(1)
-        array([0.4, 0.4])
+        array([0.4, 0.5])
         """
         if not callable(statistic):
             raise TypeError(f"statistic must be a function of a fit; got {statistic!r}")

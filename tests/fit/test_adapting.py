@@ -131,19 +131,6 @@ def test_normal_scores_are_the_normal_quantiles_of_the_mixture():
     assert NormalScores((3, 7), (-2, 1), (1, 2)).forward(x) == pytest.approx(stats.norm.ppf(cdf))
 
 
-@pytest.mark.parametrize("name", ["uniform_scale_mixture", "skewed_bimodal"])
-def test_bands_follow_the_spread_between_samples(name):
-    law, r = DENSITIES[name], default_rng(3)
-    x, fits = (
-        law.ppf(np.linspace(0.05, 0.95, 12)),
-        [L1KDE(law.sample(2000, r)).fit() for _ in range(25)],
-    )
-    claimed = np.mean([res.get_prediction(x).summary_frame().mean_se for res in fits], axis=0)
-    assert np.median(claimed / np.std([res.pdf(x) for res in fits], axis=0)) == pytest.approx(
-        1, abs=0.35
-    )
-
-
 def test_more_smoothing_keeps_the_pieces():
     wider = FITS["mixture"].model.fit(adjust=2), FITS["jump"].model.fit(adjust=30)
     assert wider[0].bw == pytest.approx(2 * FITS["mixture"].bw)

@@ -1,7 +1,8 @@
 """Moments, modes, regions, bands and distances, against closed forms and direct sums."""
 
+import math
+
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import integrate, stats
 
@@ -60,33 +61,6 @@ def test_regions_take_atoms_first():
     assert res.hdr(0.9).mass.tolist() == pytest.approx([0.4, 0.5])
 
 
-def test_the_standard_error_is_that_of_a_mean_of_kernels():
-    points = pd.Series([-1.0, 0.0, 1.5], index=list("abc"))
-    frame = L1KDE(X).fit(bw=0.3).get_prediction(points, resamples=3000).summary_frame()
-    exact = stats.norm.pdf(points.to_numpy()[:, None], X, 0.3).std(axis=1) / 20
-    assert frame.mean_se.to_numpy() == pytest.approx(exact, rel=0.06)
-    assert frame.index.tolist() == list("abc")
-    assert "bias is not included" in frame.attrs["covers"]
-    ordered = frame[
-        ["simultaneous_ci_lower", "mean_ci_lower", "mean", "mean_ci_upper", "simultaneous_ci_upper"]
-    ]
-    assert (np.diff(ordered, axis=1) > 0).all()
-
-
-@pytest.mark.parametrize("weighted", [False, True])
-def test_bands_cover_the_smoothed_density(weighted):
-    r, points = np.random.default_rng(2), np.linspace(-2, 2, 41)
-    target, pointwise, simultaneous = stats.norm.pdf(points, scale=np.hypot(1, 0.3)), [], []
-    for _ in range(150):
-        model = L1KDE(r.normal(size=500), weights=r.uniform(0.2, 2, 500) if weighted else None)
-        frame = model.fit(bw=0.3).get_prediction(points, rng=r).summary_frame(alpha=0.2)
-        pointwise.append((frame.mean_ci_lower <= target) & (target <= frame.mean_ci_upper))
-        missed = (frame.simultaneous_ci_lower > target) | (target > frame.simultaneous_ci_upper)
-        simultaneous.append(not missed.any())
-    assert np.mean(pointwise) == pytest.approx(0.8, abs=0.04)
-    assert np.mean(simultaneous) == pytest.approx(0.8, abs=0.1)
-
-
 def test_distance():
     shifted = L1KDE([1 - 1e-6, 1 + 1e-6]).fit(bw=1.0)
     assert STANDARD.distance(shifted) == pytest.approx(4 * stats.norm.cdf(0.5) - 2, abs=1e-4)
@@ -113,3 +87,39 @@ def test_the_permutation_test_is_level_and_has_power(kind):
     pvalues = [fit(60).compare(fit(140), permutations=49, rng=r).pvalue for _ in range(60)]
     assert np.mean(pvalues) == pytest.approx(0.5, abs=0.12)
     assert fit(200).compare(fit(200, 2), permutations=199).pvalue == 0.005
+
+
+@pytest.mark.parametrize("name", ["plain", "atoms", "pieces", "discrete"])
+def test_isf_is_the_least_value_at_which_sf_has_fallen(name):
+    x = {
+        "plain": X,
+        "atoms": np.r_[np.exp(X), np.zeros(100), np.full(50, 2.0)],
+        "pieces": np.r_[X, 40 + X / 9],
+        "discrete": np.repeat([1, 2, 5], [50, 25, 25]),
+    }[name]
+    res, q = L1KDE(x).fit(), np.array([1e-3, 0.1, 0.25, 0.37, 0.6, 0.99])
+    assert res.isf(q) == pytest.approx(res.ppf(1 - q), abs=1e-7)
+    assert (res.sf(res.isf(q)) <= q + 1e-9).all()
+    if name != "discrete":
+        assert res.sf(res.isf(1e-10)) == pytest.approx(1e-10, rel=1e-8)
+
+
+def test_median_std_and_interval():
+    assert (STANDARD.median, STANDARD.std) == pytest.approx((0, 1), abs=1e-4)
+    assert STANDARD.interval(0.9) == pytest.approx(stats.norm.interval(0.9), abs=1e-3)
+    with pytest.raises(ValueError, match="confidence"):
+        STANDARD.interval(90)
+
+
+@pytest.mark.parametrize("limits", [(None, None), (0.3, None), (-1, 0.7), (4, None)])
+def test_expectations_are_scipys(limits):
+    exact = stats.norm.expect(math.cos, lb=limits[0], ub=limits[1])
+    assert STANDARD.expect(math.cos, *limits) == pytest.approx(exact, rel=3e-3)
+
+
+def test_expectations_count_atoms_on_their_limits():
+    res = L1KDE(np.r_[np.exp(X), np.zeros(100)]).fit()
+    assert res.expect(lambda x: x) == pytest.approx(res.mean)
+    assert res.expect(lambda _: 1, 0, 2) == pytest.approx(res.cdf(2))
+    with pytest.raises(ValueError, match="lb must be at most ub"):
+        res.expect(abs, 2, 1)

@@ -125,6 +125,11 @@ def test_the_reported_choices_give_the_curve_back(habit):
     assert again.pdf(res.support) == pytest.approx(res.density, rel=1e-9)
 
 
+def test_a_balanced_panel_always_counts_as_its_distinct_rows():
+    fits = (L1KDE(x.repeat(10)).fit() for x in np.random.default_rng(0).gamma(3, size=(12, 300)))
+    assert [round(res._fit.plan.effective_size) for res in fits] == [300] * 12
+
+
 def test_bands_widen_with_repeats_and_not_with_rounding():
     def error(x):
         return (
