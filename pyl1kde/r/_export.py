@@ -15,6 +15,7 @@ _ATTACH = """function(folder, transport) {
     code <- new.env(parent = .BaseNamespaceEnv)
     code$.packageName <- "pyl1kde"  # S3 dispatch looks for methods only in a package.
     for (from in spec$imports) {
+        if (!requireNamespace(from[[1]], quietly = TRUE)) next
         for (name in from[[2]]) code[[name]] <- getExportedValue(from[[1]], name)
     }
     for (file in list.files(file.path(folder, "R"), full.names = TRUE)) sys.source(file, code)
@@ -24,11 +25,20 @@ _ATTACH = """function(folder, transport) {
     }
     code$takes_arrays <- function() FALSE
     apply(spec$S3methods, 1, function(method) {
-        registerS3method(method[1], method[2], code[[paste(method[1:2], collapse = ".")]], code)
+        home <- method[4]
+        register <- function(...) {
+            f <- code[[paste(method[1:2], collapse = ".")]]
+            registerS3method(method[1], method[2], f, if (is.na(home)) code else asNamespace(home))
+        }
+        if (!is.na(home)) setHook(packageEvent(home, "onLoad"), register)
+        if (if (is.na(home)) exists(method[1], code) else isNamespaceLoaded(home)) register()
     })
     if ("pyl1kde" %in% search()) detach("pyl1kde")
-    attach(mget(spec$exports, code), name = "pyl1kde", warn.conflicts = FALSE)
-    sort(spec$exports)
+    attached <- attach(NULL, name = "pyl1kde")
+    exports <- setdiff(intersect(spec$exports, names(code)), "install_pyl1kde")
+    # Those that need ggplot2 must not be evaluated yet.
+    lapply(exports, function(name) delayedAssign(name, code[[name]], assign.env = attached))
+    sort(exports)
 }"""
 
 
@@ -36,7 +46,8 @@ def export() -> list[str]:
     """Make the R package's functions callable in rpy2's embedded R, and so in ``%%R`` cells.
 
     They are attached to R's search path as "pyl1kde". Neither the R package nor reticulate need be
-    installed, but the help pages come only with the package.
+    installed, but the help pages come only with the package. ``tidy``, ``glance`` and ``augment``
+    need R's package generics.
 
     Returns
     -------

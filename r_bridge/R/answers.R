@@ -4,7 +4,7 @@
 #'
 #' Describes the shape of a fitted distribution.
 #'
-#' @param fit a fit of one variable, from [l1kde()].
+#' @param fit a fit of one variable, or of groups, from [l1kde()].
 #' @param least.excess a bump counts as a mode if it holds this share of the continuous mass above
 #'   the higher of its valleys, and more than one observation's worth.
 #' @param level the probability of the region.
@@ -16,7 +16,9 @@
 #' joint fit, the height of the density at that set's boundary.
 #'
 #' `l1_moments`: the mean, the variance (smoothing included) and the entropy in nats.
-#' @examples
+#'
+#' For groups, each gives one data frame, with the groups' columns first.
+#' @examplesIf pyl1kde_available()
 #' fit <- l1kde(faithful$eruptions)
 #' l1_modes(fit)
 #' l1_hdr(fit, 0.8)
@@ -24,12 +26,14 @@
 #' @order 1
 #' @export
 l1_modes <- function(fit, least.excess = 0.005) {
+  if (is_grouped(fit)) return(by_group(fit, l1_modes, least.excess))
   list2DF(answer(curve_of(fit), "modes", least_excess = least.excess))
 }
 
 #' @rdname l1_modes
 #' @export
 l1_hdr <- function(fit, level = 0.95) {
+  if (is_grouped(fit)) return(by_group(fit, l1_hdr, level))
   if (is_joint(fit)) return(answer(state_of(fit), "hdr_level", level = level))
   list2DF(answer(curve_of(fit), "hdr", level = level))
 }
@@ -37,6 +41,7 @@ l1_hdr <- function(fit, level = 0.95) {
 #' @rdname l1_modes
 #' @export
 l1_moments <- function(fit) {
+  if (is_grouped(fit)) return(by_group(fit, function(one) list2DF(as.list(l1_moments(one)))))
   vapply(c(mean = "mean", variance = "var", entropy = "entropy"), answer, 0, state = curve_of(fit))
 }
 
@@ -70,7 +75,7 @@ l1_distance <- function(x, y) {
 #'
 #' `l1_test` gives an `"htest"` or, for groups, a data frame with a row for each pair. Its p-values
 #' are not adjusted; see [p.adjust()].
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' fits <- l1kde(Sepal.Width ~ Species, iris)
 #' l1_distance(fits$setosa, fits$virginica)
 #' l1_test(fits$versicolor, fits$virginica)
@@ -81,7 +86,7 @@ l1_test <- function(x, y = NULL, permutations = 999, seed = NULL) {
   compare <- function(...) {
     answer(state_of(x), "compare", ..., permutations = permutations, rng = as_seed(seed))
   }
-  if (inherits(x, "l1kde_groups") && is.null(y)) return(list2DF(lapply(compare(), unlist)))
+  if (is_grouped(x) && is.null(y)) return(list2DF(lapply(compare(), unlist)))
   check_single(x, "x")
   check_single(y, "y")
   found <- compare(other = state_of(y))

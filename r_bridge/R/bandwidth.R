@@ -15,7 +15,7 @@
 #' @return
 #' The kernel's standard deviation, as a bare number for `density(bw = )`, `ks::kde(h = )` or
 #' `ggplot2::geom_density(bw = )`. `Hyatracos` gives its covariance matrix, for `ks::kde(H = )`.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' plot(density(precip, bw = bw.yatracos(precip)))
 #' Hyatracos(faithful)
 #' @order 1
@@ -62,7 +62,7 @@ plain_bandwidth <- function(x, kernel, weights, na.rm, seed, gridsize) {
 #' @references
 #' Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density
 #' estimates. *Annals of Statistics* 24.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' set.seed(1)
 #' x <- rnorm(1000)
 #' l1kde(x, bw = minimum_distance())

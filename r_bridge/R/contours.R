@@ -2,36 +2,103 @@
 
 #' @rdname l1kde_joint
 #' @export
-plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE,
-                             legend = "topleft", col = NULL, xlab = x$data.name[1],
-                             ylab = x$data.name[2], main = NULL, log = "", ...) {
+plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = !add,
+                             legend = if (!add) "topleft", col = NULL, xlab = x$data.name[1],
+                             ylab = x$data.name[2], main = NULL, log = "", add = FALSE, ...) {
   if (nzchar(log) && length(x$bw) > 2) refuse("value_error", "log is for a plot of two variables")
-  levels <- as_numbers(levels, "levels")
-  view <- ask("lay_out_joint", state = state_of(x), levels = levels, log = log)
-  count <- length(view$shares)
-  if (is.null(col)) col <- grDevices::hcl.colors(count + 1)
-  view$col <- rep_len(col, count)
-  view$points <- as_flag(points, "points")
-  if (length(view$sides) == 2) {
-    draw_pair(view$pairs[[1]], view, xlab = xlab, ylab = ylab, main = main, log = log, ...)
-    if (!is.null(legend)) contour_legend(view, legend)
-  } else {
-    draw_pairs(view, x$data.name, main, !is.null(legend), ...)
+  if (as_flag(add, "add")) {
+    check_two_variables(x, "add = TRUE")
+    log <- paste(c("x", "y")[unlist(graphics::par("xlog", "ylog"))], collapse = "")
   }
+  view <- joint_view(x, levels, log, col, points)
+  if (length(view$sides) > 2) {
+    draw_pairs(view, x$data.name, main, !is.null(legend), ...)
+    return(invisible(x))
+  }
+  if (add) {
+    draw_contours(view$pairs[[1]], view, ...)
+  } else {
+    draw_pair(view$pairs[[1]], view, xlab = xlab, ylab = ylab, main = main, log = log, ...)
+  }
+  if (!is.null(legend)) contour_legend(view, legend)
   invisible(x)
 }
 
-draw_pair <- function(pair, view, xlim = across$limits, ylim = up$limits, ...) {
-  across <- view$sides[[pair$across + 1]]
-  up <- view$sides[[pair$up + 1]]
+#' @rdname l1kde_joint
+#' @importFrom graphics contour
+#' @export
+contour.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), col = 1, add = FALSE,
+                                drawlabels = TRUE, ...) {
+  check_two_variables(x, "contour")
+  plot.l1kde_joint(x, levels, FALSE, NULL, col, add = add, drawlabels = drawlabels, ...)
+}
+
+#' @rdname l1kde_joint
+#' @importFrom graphics image
+#' @export
+image.l1kde_joint <- function(x, n = 151, xlim = NULL, ylim = NULL,
+                              col = grDevices::hcl.colors(64, "YlOrRd", rev = TRUE),
+                              xlab = x$data.name[1], ylab = x$data.name[2], ...) {
+  grid <- surface(x, "image", n, xlim, ylim)
+  graphics::image(grid, col = col, xlab = xlab, ylab = ylab, ...)
+  invisible(x)
+}
+
+#' @rdname l1kde_joint
+#' @importFrom graphics persp
+#' @export
+persp.l1kde_joint <- function(x, n = 51, xlim = NULL, ylim = NULL, col = "lightblue",
+                              xlab = x$data.name[1], ylab = x$data.name[2], zlab = "Density",
+                              theta = -30, phi = 30, ...) {
+  invisible(graphics::persp(
+    surface(x, "persp", n, xlim, ylim),
+    col = col, xlab = xlab, ylab = ylab, zlab = zlab, theta = theta, phi = phi, ...
+  ))
+}
+
+surface <- function(fit, what, n, xlim, ylim) {
+  check_two_variables(fit, what)
+  limits <- function(given, name) if (is.null(given)) c(NA, NA) else as_interval(given, name)
+  ends <- cbind(limits(xlim, "xlim"), limits(ylim, "ylim"))
+  grid <- joint_grid(fit, n, as.double(ends[1, ]), as.double(ends[2, ]))
+  list(x = grid$axes[[1]], y = grid$axes[[2]], z = matrix(grid$density, length(grid$axes[[1]])))
+}
+
+check_two_variables <- function(fit, what) {
+  if (length(fit$bw) > 2) {
+    refuse("value_error", what, " needs two variables; got ", length(fit$bw), ". Fit a pair alone")
+  }
+}
+
+joint_view <- function(fit, levels, log, col, points) {
+  levels <- as_numbers(levels, "levels")
+  view <- ask("lay_out_joint", state = state_of(fit), levels = levels, log = log)
+  count <- length(view$shares)
+  view$col <- rep_len(if (is.null(col)) grDevices::hcl.colors(count + 1) else col, count)
+  view$points <- as_flag(points, "points")
+  view
+}
+
+share_labels <- function(view) paste0(100 * view$shares, "%")
+
+draw_pair <- function(pair, view, xlim = view$sides[[pair$across + 1]]$limits,
+                      ylim = view$sides[[pair$up + 1]]$limits, lty = 1, lwd = 1.5,
+                      drawlabels = FALSE, ...) {
   graphics::plot.default(NA, xlim = xlim, ylim = ylim, xaxs = "i", yaxs = "i", ...)
+  draw_contours(pair, view, lty = lty, lwd = lwd, drawlabels = drawlabels)
+}
+
+draw_contours <- function(pair, view, lwd = 1.5, drawlabels = FALSE, ...) {
   if (view$points) {
-    grey <- faded("grey45", view$opacity)
-    graphics::points(across$points, up$points, pch = 16, cex = 0.5, col = grey)
+    graphics::points(
+      view$sides[[pair$across + 1]]$points, view$sides[[pair$up + 1]]$points,
+      pch = 16, cex = 0.5, col = grDevices::adjustcolor("grey45", view$opacity)
+    )
   }
   graphics::contour(
     pair$x, pair$y, t(pair$heights),
-    levels = pair$levels, col = view$col, lwd = 1.5, drawlabels = FALSE, add = TRUE
+    levels = pair$levels, labels = share_labels(view), col = view$col, lwd = lwd,
+    drawlabels = drawlabels, add = TRUE, ...
   )
 }
 
@@ -72,7 +139,7 @@ draw_pairs <- function(view, names, main, legend, ...) {
 contour_legend <- function(view, position) {
   graphics::legend(
     position,
-    legend = paste0(100 * view$shares, "%"), title = "Mass enclosed", col = view$col, lwd = 1.5,
+    legend = share_labels(view), title = "Mass enclosed", col = view$col, lwd = 1.5,
     bty = "n", inset = 0.02, xpd = NA
   )
 }

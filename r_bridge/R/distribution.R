@@ -19,7 +19,7 @@
 #' To score rows, use `l1_loglikeobs`: the log mass at an atom, and the log density elsewhere. It
 #' also serves a joint fit. Without `newdata` it sums to `logLik`, so each term is multiplied by any
 #' weight, scaled to a mean of 1.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' fit <- l1kde(rivers)
 #' dl1kde(500, fit)
 #' pl1kde(1000, fit, lower.tail = FALSE)

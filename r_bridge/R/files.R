@@ -14,7 +14,7 @@
 #' @param remove.data whether to write the distribution alone. Summaries, bands and tests need the
 #'   data, and so does a joint fit of degree 0.
 #' @return The fit; invisibly from `write_l1kde`.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' file <- tempfile(fileext = ".json")
 #' write_l1kde(l1kde(rivers), file)
 #' read_l1kde(file)
@@ -34,7 +34,7 @@ read_l1kde <- function(file) {
   new(reply, list(call = match.call()))
 }
 
-as_path <- function(file) {
-  if (!is.character(file) || length(file) != 1) refuse("type_error", "file must be one path")
+as_path <- function(file, name = "file") {
+  if (!is.character(file) || length(file) != 1) refuse("type_error", name, " must be one path")
   path.expand(file)
 }

@@ -1,17 +1,100 @@
 # Fits by group: a named list of fits.
 
+#' Fits by Group
+#'
+#' A formula such as `income ~ region + sex` gives a named list of fits, of class `"l1kde_groups"`.
+#' `[[` and `$` take one fit, and `[` takes some of the groups.
+#'
+#' @param x,object a fit by groups.
+#' @param i names, places or a logical vector. Each group can be taken once.
+#' @param newdata a data frame with the variable and the grouping variables, whose rows each go to
+#'   their own group's fit; or values, at which to evaluate every group. By default, the data.
+#' @param ... arguments of [predict.l1kde()] or [quantile.l1kde()].
+#' @return
+#' `predict` gives a density for each row, which is `NA` if its group has no fit. For values it
+#' gives a matrix with a column for each group. With a `band`, both give a data frame.
+#'
+#' `quantile` gives a matrix with a row for each group, and `mean` and `median` a named vector.
+#' `nobs` is the total.
+#'
+#' Data frames, such as those of [as.data.frame.l1kde()], [glance.l1kde()] and [l1_modes()], start
+#' with the factor `group`, and then each grouping variable. One whose name is taken gets a suffix,
+#' as in `x.1`. In a fit that was read from a file, they are all factors.
+#' @examplesIf pyl1kde_available()
+#' fits <- l1kde(mpg ~ am + vs, mtcars)
+#' quantile(fits)
+#' predict(fits[1:2], c(15, 20))
+#' predict(fits, mtcars[1:3, ])
+#' l1_modes(fits)
+#' @order 1
+#' @name l1kde_groups
+NULL
+
 fit_groups <- function(x, by, weights, bounds, na.rm, options, origin) {
   groups <- interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
   rows <- complete_rows(as_column(x, "x"), weights, na.rm, groups)
   if (anyNA(rows$groups)) refuse("value_error", "some rows have no group; use na.rm = TRUE")
-  by_group <- function(values) if (!is.null(values)) unname(split(values, rows$groups))
+  split_up <- function(values) if (!is.null(values)) unname(split(values, rows$groups))
   reply <- ask(
     "fit_groups",
-    x = by_group(rows$x), weights = by_group(rows$weights), bounds = as_interval(bounds, "bounds"),
+    x = split_up(rows$x), weights = split_up(rows$weights), bounds = as_interval(bounds, "bounds"),
     options = options, labels = levels(groups), name = origin$name, by = toString(names(by)),
     dropped = rows$dropped
   )
-  new_groups(reply, origin)
+  fits <- new_groups(reply, origin)
+  with_rows(fits, by[match(names(fits), groups), , drop = FALSE], rows$groups)
+}
+
+# `keys` has the grouping variables of each fit, and `rows` the group of each row of the data.
+with_rows <- function(fits, keys, rows) {
+  rownames(keys) <- NULL
+  rows <- match(levels(rows), names(fits))[rows]
+  structure(fits, keys = keys, rows = rows[!is.na(rows)])
+}
+
+is_grouped <- function(fit) inherits(fit, "l1kde_groups")
+
+variable_name <- function(fit) if (is_grouped(fit)) attr(fit, "data.name") else fit$data.name
+
+# A fit from a file or an earlier release has only its groups' names to go by.
+group_keys <- function(fits) {
+  if (!is.null(attr(fits, "keys"))) return(attr(fits, "keys"))
+  by <- strsplit(attr(fits, "by"), ", ", fixed = TRUE)[[1]]
+  parts <- strsplit(names(fits), ", ", fixed = TRUE)
+  if (any(lengths(parts) != length(by))) {
+    by <- attr(fits, "by")
+    parts <- as.list(names(fits))
+  }
+  keys <- lapply(seq_along(by), function(i) vapply(parts, `[`, "", i))
+  list2DF(structure(lapply(keys, function(key) factor(key, unique(key))), names = by))
+}
+
+# The place among the fits of each row's group.
+row_groups <- function(fits) {
+  if (!is.null(attr(fits, "rows"))) return(attr(fits, "rows"))
+  rep(seq_along(fits), vapply(fits, function(fit) length(fit$state$data$values), 0))
+}
+
+by_group <- function(fits, f, ...) stack_groups(fits, lapply(fits, f, ...))
+
+stack_groups <- function(fits, frames) stack_rows(group_columns(fits), frames)
+
+group_columns <- function(fits) {
+  keys <- group_keys(fits)
+  if (identical(names(keys), "group")) keys <- NULL
+  list2DF(c(list(group = factor(names(fits), names(fits))), keys))
+}
+
+# The frames, one below another, each after its row of `keys`.
+stack_rows <- function(keys, frames) {
+  places <- rep(seq_along(frames), vapply(frames, nrow, 0L))
+  beside(keys[places, , drop = FALSE], do.call(rbind, unname(frames)))
+}
+
+# The values keep their names, which code relies on.
+beside <- function(keys, values) {
+  names(keys) <- make.unique(c(names(values), names(keys)))[-seq_along(values)]
+  list2DF(c(keys, values))
 }
 
 new_groups <- function(reply, origin) {
@@ -19,6 +102,7 @@ new_groups <- function(reply, origin) {
     lapply(reply$members, new_fit, origin),
     names = reply$labels, class = "l1kde_groups", call = origin$call,
     data.name = reply$name, by = reply$by, dropped = reply$dropped,
+    by.terms = origin$by.terms,
     failures = structure(as.character(reply$reasons), names = as.character(reply$failed))
   )
 }
@@ -49,14 +133,5 @@ print.l1kde_groups <- function(x, digits = 4, ...) {
   invisible(x)
 }
 
-#' @rdname summary.l1kde
 #' @export
 summary.l1kde_groups <- function(object, ...) summary.l1kde(object)
-
-#' @rdname summary.l1kde
-#' @export
-as.data.frame.l1kde_groups <- function(x, ...) {
-  curves <- lapply(unname(x), as.data.frame)
-  group <- factor(rep(names(x), vapply(curves, nrow, 0L)), names(x))
-  cbind(group, do.call(rbind, curves))
-}

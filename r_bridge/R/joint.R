@@ -23,21 +23,27 @@
 #' @param levels the probabilities that the contours enclose.
 #' @param points whether to draw the data, or 2000 rows of them.
 #' @param legend the legend's position, or `NULL` for none.
-#' @param col the contours' colours, from the innermost.
-#' @param xlab,ylab,main,log,... arguments of [plot.default()]. More than two variables give a pairs
-#'   plot, which has its own labels.
+#' @param col the contours' colours, from the innermost, or those of the image or the surface.
+#' @param add whether to draw on the current plot.
+#' @param drawlabels whether to write on each contour the probability that it encloses.
+#' @param n the number of points along each variable.
+#' @param xlab,ylab,zlab,main,log,xlim,ylim,theta,phi,... arguments of [plot.default()], [image()] or
+#'   [persp()]. With more than two variables, `plot` gives a pairs plot, which has its own labels.
 #' @return
 #' A joint fit has class `"l1kde_joint"`. Its `H` is the bandwidth matrix on the transformed scale,
 #' as \pkg{ks} defines it. It works with `print`, `summary`, `logLik`, [dl1kde()], [rl1kde()],
-#' [l1_hdr()], [write_l1kde()] and [saveRDS()].
+#' [l1_hdr()], [tidy.l1kde()], [simulate.l1kde()], [write_l1kde()] and [saveRDS()]. `contour`,
+#' `image` and `persp` draw a fit of two variables; `persp` gives its matrix for [trans3d()].
 #'
 #' `l1_marginal` gives one variable's distribution under the joint estimate, as a fit of one
 #' variable. Fitting the column alone is more accurate.
 #' @seealso [Hyatracos()]
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' fit <- l1kde(faithful)
 #' fit
 #' plot(fit)
+#' image(fit)
+#' contour(fit, add = TRUE)
 #' predict(fit, data.frame(eruptions = 2, waiting = 55))
 #' rl1kde(3, fit)
 #' l1_modes(l1_marginal(fit, "waiting"))
@@ -131,6 +137,17 @@ summary.l1kde_joint <- function(object, ...) summary.l1kde(object)
 
 #' @export
 logLik.l1kde_joint <- function(object, ...) logLik.l1kde(object)
+
+#' @export
+nobs.l1kde_joint <- function(object, ...) object$n
+
+#' @export
+mean.l1kde_joint <- function(x, ...) by_variable(x, mean)
+
+#' @export
+median.l1kde_joint <- function(x, na.rm = FALSE, ...) by_variable(x, median)
+
+by_variable <- function(fit, f) vapply(fit$data.name, function(name) f(l1_marginal(fit, name)), 0)
 
 #' @rdname l1kde_joint
 #' @export

@@ -65,13 +65,13 @@
 #' The points `x` are evenly spaced, and `y` is the mean density over the step around each. They
 #' cover at least 99.5% of the curve's mass. For exact heights, use [dl1kde()].
 #'
-#' A fit by groups is a named list of such fits, of class `"l1kde_groups"`. A group that cannot be
+#' A fit by groups is a named list of such fits, of class [l1kde_groups]. A group that cannot be
 #' fitted is left out, with a warning.
 #' @references
 #' Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density
 #' estimates. *Annals of Statistics* 24.
 #' @seealso [summary.l1kde()], [plot.l1kde()], [dl1kde()], [l1_modes()], [l1_test()]
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' fit <- l1kde(rivers)
 #' fit
 #' plot(fit)
@@ -120,6 +120,7 @@ l1kde.formula <- function(x, data, subset, weights, ..., bounds = c(-Inf, Inf), 
   terms <- variable_terms(stats::terms(frame), seq_along(variables))
   origin <- list(call = call, name = names(variables), terms = terms)
   if (two_sided && length(columns) > 1) {
+    origin$by.terms <- variable_terms(stats::terms(frame), seq_along(columns)[-1])
     fit_groups(variables, columns[-1], weights, bounds, na.rm, fit_options(...), origin)
   } else {
     fit_columns(variables, weights, bounds, na.rm, fit_options(...), origin)
@@ -188,7 +189,7 @@ new_fit <- function(reply, origin) {
 # All that Python needs to rebuild a fit.
 state_of <- function(fit, name = "fit") {
   check_class(fit, name, c("l1kde", "l1kde_groups", "l1kde_joint"), "a result of l1kde()")
-  if (inherits(fit, "l1kde_groups")) group_parts(fit) else fit$state
+  if (is_grouped(fit)) group_parts(fit) else fit$state
 }
 
 # The same less the data, for questions that the curve alone can answer.

@@ -46,32 +46,56 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #' @param level,resamples the band's coverage, and the number of resamples, from 20 to 100,000.
 #' @param seed the seed of the resampling. `NULL` follows [set.seed()].
 #' @param probs,names as for [quantile()].
-#' @param ... not used.
+#' @param na.rm,... not used.
 #' @return
-#' `summary` gives the lines of its `text`, and its `notes`, which include any reasons to doubt the
-#' fit.
+#' `summary` gives the lines of its `text`, its `notes`, which include any reasons to doubt the fit,
+#' and three data frames:
+#'
+#' - `statistics`: the columns of [glance.l1kde()], with a row for each group. A joint fit has a row
+#'   for each variable. `as.data.frame` and `knitr::kable` take this table from a summary.
+#' - `quantiles`: five of the `sample` and of the `estimate`.
+#' - `atoms`: each `value` and its `probability`. A joint fit has its matrix `H` instead.
 #'
 #' `predict` gives the density or, with a band, a data frame of `x`, `fit`, `se`, `lwr` and `upr`.
 #' To score rows, use [l1_loglikeobs()], which counts atoms.
 #'
 #' `logLik` has `df = NA`, since a kernel estimate has no count of parameters.
 #'
-#' `as.data.frame` gives `x`, `density` and `probability`, after any `group`. Its rows are the
-#' curve, over what `plot` shows and the central 99% of the mass as far as the data reach, and each
-#' atom, where alone `probability` is positive.
-#' @examples
+#' `mean` and `median` are those of the fitted distribution, for each group or variable. `nobs`
+#' counts the complete rows of positive weight.
+#' @seealso [tidy.l1kde()], [l1kde_groups]
+#' @examplesIf pyl1kde_available()
 #' fit <- l1kde(~eruptions, faithful)
 #' summary(fit)
 #' quantile(fit)
 #' logLik(fit)
 #' predict(fit, data.frame(eruptions = 2:4), band = "pointwise")
-#' head(as.data.frame(fit))
+#' summary(fit)$quantiles
 #' @order 1
 #' @export
 summary.l1kde <- function(object, ...) {
   reply <- ask("summarise", state = state_of(object))
-  structure(lapply(reply, as.character), class = "summary.l1kde")
+  table <- function(rows) {
+    frames <- lapply(rows, list2DF)
+    if (is_grouped(object)) return(stack_groups(object, frames))
+    if (is_joint(object)) stack_rows(data.frame(variable = object$data.name), frames) else frames[[1]]
+  }
+  values <- if (is_joint(object)) {
+    maps <- unname(vapply(object$transform, map_formula, ""))
+    list(statistics = cbind(table(reply$statistics), map = maps), H = object$H)
+  } else {
+    parts <- if (is_grouped(object)) object else list(object)
+    list(
+      statistics = table(Map(with_choices, reply$statistics, parts)),
+      atoms = table(lapply(parts, `[[`, "atoms"))
+    )
+  }
+  words <- lapply(reply[c("text", "notes")], as.character)
+  structure(c(words, values, list(quantiles = table(reply$quantiles))), class = "summary.l1kde")
 }
+
+#' @export
+as.data.frame.summary.l1kde <- function(x, ...) x$statistics
 
 #' @export
 print.summary.l1kde <- function(x, ...) {
@@ -157,4 +181,14 @@ logLik.l1kde <- function(object, ...) {
 
 #' @rdname summary.l1kde
 #' @export
-as.data.frame.l1kde <- function(x, ...) list2DF(ask("tabulate", state = x$state))
+mean.l1kde <- function(x, ...) answer(curve_of(x), "mean")
+
+#' @rdname summary.l1kde
+#' @importFrom stats median
+#' @export
+median.l1kde <- function(x, na.rm = FALSE, ...) ql1kde(0.5, x)
+
+#' @rdname summary.l1kde
+#' @importFrom stats nobs
+#' @export
+nobs.l1kde <- function(object, ...) object$n

@@ -20,7 +20,7 @@
 #' @param newdata the values to map.
 #' @param type `"forward"`, `"inverse"` or `"slope"`.
 #' @return A map, for [l1kde()] or [difficulty()]. `predict` gives numbers.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' map <- l1_transform("shifted-power", origin = 100)
 #' map
 #' predict(map, c(101, 200))
@@ -87,7 +87,7 @@ predict.l1_transform <- function(object, newdata, type = "forward", ...) {
 #' @references
 #' Wand, M. P. and Devroye, L. (1993). How easy is a given density to estimate? *Computational
 #' Statistics & Data Analysis*.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' difficulty(dnorm)
 #' difficulty(dexp)
 #' difficulty(dexp, support = c(0, Inf), transform = l1_transform("box-cox", power = 0))

@@ -44,6 +44,8 @@ the bandwidth of \code{l1kde(x, transform = NULL)}, or a step of the drawing gri
 Point masses are set aside first, and discrete data are treated as rounded.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 plot(density(precip, bw = bw.yatracos(precip)))
 Hyatracos(faithful)
+\dontshow{\}) # examplesIf}
 }

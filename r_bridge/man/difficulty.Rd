@@ -40,10 +40,12 @@ Wand and Devroye's Q(f), to which the least L1 error of a plain kernel estimate 
 and the member of a family of maps that minimises it.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 difficulty(dnorm)
 difficulty(dexp)
 difficulty(dexp, support = c(0, Inf), transform = l1_transform("box-cox", power = 0))
 best_transform(dgamma, "box-cox", shape = 3, support = c(0, Inf))
+\dontshow{\}) # examplesIf}
 }
 \references{
 Wand, M. P. and Devroye, L. (1993). How easy is a given density to estimate? \emph{Computational

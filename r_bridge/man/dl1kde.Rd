@@ -48,6 +48,7 @@ weight, scaled to a mean of 1.
 The density, distribution function, quantiles and random draws of a fit.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fit <- l1kde(rivers)
 dl1kde(500, fit)
 pl1kde(1000, fit, lower.tail = FALSE)
@@ -58,4 +59,5 @@ rl1kde(3, fit)
 zeros <- l1kde(c(rep(0, 30), rivers))
 l1_pmf(0, zeros)
 l1_loglikeobs(zeros, c(0, 500, 5000))
+\dontshow{\}) # examplesIf}
 }

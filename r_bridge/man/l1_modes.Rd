@@ -13,7 +13,7 @@ l1_hdr(fit, level = 0.95)
 l1_moments(fit)
 }
 \arguments{
-\item{fit}{a fit of one variable, from \code{\link[=l1kde]{l1kde()}}.}
+\item{fit}{a fit of one variable, or of groups, from \code{\link[=l1kde]{l1kde()}}.}
 
 \item{least.excess}{a bump counts as a mode if it holds this share of the continuous mass above
 the higher of its valleys, and more than one observation's worth.}
@@ -28,13 +28,17 @@ and \code{upper} that bound it.
 joint fit, the height of the density at that set's boundary.
 
 \code{l1_moments}: the mean, the variance (smoothing included) and the entropy in nats.
+
+For groups, each gives one data frame, with the groups' columns first.
 }
 \description{
 Describes the shape of a fitted distribution.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fit <- l1kde(faithful$eruptions)
 l1_modes(fit)
 l1_hdr(fit, 0.8)
 l1_moments(fit)
+\dontshow{\}) # examplesIf}
 }

@@ -36,8 +36,10 @@ For \code{l1_distance}, a value that is an atom in one fit, and was smoothed as 
 other, is taken as an atom in both.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fits <- l1kde(Sepal.Width ~ Species, iris)
 l1_distance(fits$setosa, fits$virginica)
 l1_test(fits$versicolor, fits$virginica)
 l1_test(fits)
+\dontshow{\}) # examplesIf}
 }

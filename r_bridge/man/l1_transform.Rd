@@ -39,8 +39,10 @@ the density may jump. Beyond an edge it falls by a factor of e over the distance
 }
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 map <- l1_transform("shifted-power", origin = 100)
 map
 predict(map, c(101, 200))
 l1kde(rivers, transform = map)
+\dontshow{\}) # examplesIf}
 }

@@ -76,7 +76,7 @@ the same curve. \code{bw} is on the transformed scale; for a bandwidth to use el
 The points \code{x} are evenly spaced, and \code{y} is the mean density over the step around each. They
 cover at least 99.5\% of the curve's mass. For exact heights, use \code{\link[=dl1kde]{dl1kde()}}.
 
-A fit by groups is a named list of such fits, of class \code{"l1kde_groups"}. A group that cannot be
+A fit by groups is a named list of such fits, of class \link{l1kde_groups}. A group that cannot be
 fitted is left out, with a warning.
 }
 \description{
@@ -108,6 +108,7 @@ Errors and warnings have the classes \code{"pyl1kde_error"} and \code{"pyl1kde_w
 one such as \code{"pyl1kde_value_error"} or \code{"pyl1kde_group_warning"}.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fit <- l1kde(rivers)
 fit
 plot(fit)
@@ -116,6 +117,7 @@ l1kde(rivers, transform = "log", kernel = "epanechnikov")
 l1kde(c(rep(0, 30), rivers), bounds = c(0, Inf))$atoms
 
 summary(l1kde(Sepal.Length ~ Species, iris))
+\dontshow{\}) # examplesIf}
 }
 \references{
 Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density

@@ -3,6 +3,9 @@
 \name{l1kde_joint}
 \alias{l1kde_joint}
 \alias{plot.l1kde_joint}
+\alias{contour.l1kde_joint}
+\alias{image.l1kde_joint}
+\alias{persp.l1kde_joint}
 \alias{l1_marginal}
 \alias{predict.l1kde_joint}
 \title{Joint Densities}
@@ -10,13 +13,48 @@
 \method{plot}{l1kde_joint}(
   x,
   levels = c(0.25, 0.5, 0.75, 0.95),
-  points = TRUE,
-  legend = "topleft",
+  points = !add,
+  legend = if (!add) "topleft",
   col = NULL,
   xlab = x$data.name[1],
   ylab = x$data.name[2],
   main = NULL,
   log = "",
+  add = FALSE,
+  ...
+)
+
+\method{contour}{l1kde_joint}(
+  x,
+  levels = c(0.25, 0.5, 0.75, 0.95),
+  col = 1,
+  add = FALSE,
+  drawlabels = TRUE,
+  ...
+)
+
+\method{image}{l1kde_joint}(
+  x,
+  n = 151,
+  xlim = NULL,
+  ylim = NULL,
+  col = grDevices::hcl.colors(64, "YlOrRd", rev = TRUE),
+  xlab = x$data.name[1],
+  ylab = x$data.name[2],
+  ...
+)
+
+\method{persp}{l1kde_joint}(
+  x,
+  n = 51,
+  xlim = NULL,
+  ylim = NULL,
+  col = "lightblue",
+  xlab = x$data.name[1],
+  ylab = x$data.name[2],
+  zlab = "Density",
+  theta = -30,
+  phi = 30,
   ...
 )
 
@@ -31,10 +69,16 @@ l1_marginal(fit, column)
 
 \item{legend}{the legend's position, or \code{NULL} for none.}
 
-\item{col}{the contours' colours, from the innermost.}
+\item{col}{the contours' colours, from the innermost, or those of the image or the surface.}
 
-\item{xlab, ylab, main, log, ...}{arguments of \code{\link[=plot.default]{plot.default()}}. More than two variables give a pairs
-plot, which has its own labels.}
+\item{xlab, ylab, zlab, main, log, xlim, ylim, theta, phi, ...}{arguments of \code{\link[=plot.default]{plot.default()}}, \code{\link[=image]{image()}} or
+\code{\link[=persp]{persp()}}. With more than two variables, \code{plot} gives a pairs plot, which has its own labels.}
+
+\item{add}{whether to draw on the current plot.}
+
+\item{drawlabels}{whether to write on each contour the probability that it encloses.}
+
+\item{n}{the number of points along each variable.}
 
 \item{fit, object, x}{a joint fit.}
 
@@ -46,7 +90,8 @@ point. By default, the data.}
 \value{
 A joint fit has class \code{"l1kde_joint"}. Its \code{H} is the bandwidth matrix on the transformed scale,
 as \pkg{ks} defines it. It works with \code{print}, \code{summary}, \code{logLik}, \code{\link[=dl1kde]{dl1kde()}}, \code{\link[=rl1kde]{rl1kde()}},
-\code{\link[=l1_hdr]{l1_hdr()}}, \code{\link[=write_l1kde]{write_l1kde()}} and \code{\link[=saveRDS]{saveRDS()}}.
+\code{\link[=l1_hdr]{l1_hdr()}}, \code{\link[=tidy.l1kde]{tidy.l1kde()}}, \code{\link[=simulate.l1kde]{simulate.l1kde()}}, \code{\link[=write_l1kde]{write_l1kde()}} and \code{\link[=saveRDS]{saveRDS()}}. \code{contour},
+\code{image} and \code{persp} draw a fit of two variables; \code{persp} gives its matrix for \code{\link[=trans3d]{trans3d()}}.
 
 \code{l1_marginal} gives one variable's distribution under the joint estimate, as a fit of one
 variable. Fitting the column alone is more accurate.
@@ -68,14 +113,18 @@ by column.
 }
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fit <- l1kde(faithful)
 fit
 plot(fit)
+image(fit)
+contour(fit, add = TRUE)
 predict(fit, data.frame(eruptions = 2, waiting = 55))
 rl1kde(3, fit)
 l1_modes(l1_marginal(fit, "waiting"))
 
 plot(l1kde(~ Ozone + Wind + Temp, airquality, bounds = list(Ozone = c(0, Inf))))
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 \code{\link[=Hyatracos]{Hyatracos()}}

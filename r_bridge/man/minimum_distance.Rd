@@ -44,10 +44,12 @@ from the rest on a geometric grid of bandwidths, and picks the one with the leas
 distance. The defaults meet the conditions of the paper's theorem.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 set.seed(1)
 x <- rnorm(1000)
 l1kde(x, bw = minimum_distance())
 yatracos_distances(x[1:500], x[501:1000], c(0.003, 0.3, 3))
+\dontshow{\}) # examplesIf}
 }
 \references{
 Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density

@@ -29,7 +29,9 @@ A formula is not written, so a fit of \code{~ log(x)} that was read must be give
 labels are not read, and groups' keys are read as text.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 file <- tempfile(fileext = ".json")
 write_l1kde(l1kde(rivers), file)
 read_l1kde(file)
+\dontshow{\}) # examplesIf}
 }

@@ -5,11 +5,12 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from pyl1kde.r._serve import drawings, fits, settings, wire
+from pyl1kde.r._serve import curves, drawings, fits, settings, tables, wire
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
-    for operation in (*fits.OPERATIONS, *settings.OPERATIONS, *drawings.OPERATIONS)
+    for module in (fits, settings, drawings, tables, curves)
+    for operation in module.OPERATIONS
 }
 
 

@@ -1,5 +1,6 @@
 """Operations for R on fits. A `state` is a fit as plain values, which R holds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,7 +33,7 @@ def restore(state: Plain) -> Any:
     return from_plain({"data": no_rows} | state)
 
 
-def _results(state: Plain) -> Any:
+def results_of(state: Plain) -> Any:
     return _results_of(restore(state))
 
 
@@ -80,6 +81,17 @@ def fit(
     return reply if is_joint else _without_copy(reply)
 
 
+def grouped_model(
+    x: list[Floats], weights: list[Floats] | None, bounds: Floats, keys: Sequence[str]
+) -> Any:
+    import pandas as pd
+
+    codes = np.arange(len(keys)).repeat(list(map(np.size, x)))
+    columns = {"x": np.hstack(x or [np.empty(0)]), "group": pd.Categorical.from_codes(codes, keys)}
+    pooled = np.hstack(weights) if weights else None
+    return L1KDE.from_formula("x ~ group", columns, weights=pooled, bounds=bounds, missing="raise")
+
+
 def fit_groups(
     x: list[Floats],
     weights: list[Floats] | None,
@@ -91,14 +103,8 @@ def fit_groups(
     dropped: float,
 ) -> Plain:
     """`x` and `weights` have a vector for each of the groups that `labels` names."""
-    import pandas as pd
-
     keys = read_texts(labels)
-    codes = np.arange(len(keys)).repeat(list(map(np.size, x)))
-    columns = {"x": np.hstack(x or [np.empty(0)]), "group": pd.Categorical.from_codes(codes, keys)}
-    pooled = np.hstack(weights) if weights else None
-    model = L1KDE.from_formula("x ~ group", columns, weights=pooled, bounds=bounds, missing="raise")
-    found: Any = model.fit(**read_options(options))._fit
+    found: Any = grouped_model(x, weights, bounds, keys).fit(**read_options(options))._fit
     members = {g: replace(f, data=replace(f.data, names=(name,))) for g, f in found.members.items()}
     reply = _describe(GroupedFit(members, found.failures, name, by, int(dropped)))
     places = {key: place for place, key in enumerate(keys)}
@@ -117,24 +123,19 @@ def load(file: str) -> Plain:
 
 def answer(state: Plain, member: str, **arguments: Any) -> object:
     """A property of the result, or what one of its methods gives for these arguments."""
-    given = {name: _results(v) if name == "other" else whole(v) for name, v in arguments.items()}
-    found = getattr(_results(state), member)
+    given = {name: results_of(v) if name == "other" else whole(v) for name, v in arguments.items()}
+    found = getattr(results_of(state), member)
     return found(**given) if callable(found) else found
 
 
 def evaluate(state: Plain, method: str, x: Floats | None) -> object:
-    return getattr(_results(state), method)(None if x is None else np.atleast_1d(x))
+    return getattr(results_of(state), method)(None if x is None else np.atleast_1d(x))
 
 
 def bands(state: Plain, x: Floats | None, level: float, resamples: float, rng: float) -> object:
     alpha = 1 - as_share(level, "level")
-    found = _results(state).get_prediction(x, resamples=whole(resamples), rng=whole(rng))
+    found = results_of(state).get_prediction(x, resamples=whole(resamples), rng=whole(rng))
     return found.summary_frame(alpha).assign(x=found.points)
 
 
-def summarise(state: Plain) -> Plain:
-    summary = _results(state).summary()
-    return {"text": summary.as_text().split("\n"), "notes": (summary.extra_txt or "").splitlines()}
-
-
-OPERATIONS = fit, fit_groups, marginal, load, answer, evaluate, bands, summarise
+OPERATIONS = fit, fit_groups, marginal, load, answer, evaluate, bands

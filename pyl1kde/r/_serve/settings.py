@@ -61,6 +61,10 @@ def distances(train: Floats, holdout: Floats, bandwidths: Floats, kernel: str) -
     )
 
 
+def is_ready() -> bool:
+    return True
+
+
 def check_selector(settings: Plain) -> None:
     _selector(settings)
 
@@ -125,4 +129,4 @@ def _describe(found: Difficulty) -> Plain:
     }
 
 
-OPERATIONS = bandwidth, distances, check_selector, make_map, apply_map, measure, best_map
+OPERATIONS = is_ready, bandwidth, distances, check_selector, make_map, apply_map, measure, best_map

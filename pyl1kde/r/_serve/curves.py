@@ -1,0 +1,147 @@
+"""The operation behind R's ggplot2 layers: fit one panel's groups, and lay out their curves."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._input.rows import as_weights, check_within, read_bounds
+from pyl1kde._store.plans import Plain, read_texts
+from pyl1kde._typing import Floats, Interval
+from pyl1kde.models import L1KDE, GroupWarning
+from pyl1kde.r._serve.fits import grouped_model
+from pyl1kde.r._serve.settings import read_options
+from pyl1kde.r._serve.tables import band_columns, read_points
+from pyl1kde.r._serve.wire import whole
+from pyl1kde.results import L1KDEResults
+
+# A curve goes on until this mass is left, but at most this share of the data's range beyond them.
+_TAIL, _REACH = 2e-4, 0.5
+_MOST_CANDIDATES = 4096
+
+
+class _Group(NamedTuple):
+    """A group of one value has a distribution, but no `results`."""
+
+    distribution: Distribution
+    ends: Interval
+    results: L1KDEResults | None
+
+
+@np.errstate(all="ignore")
+def fit_curves(
+    x: list[Floats],
+    weights: list[Floats] | None,
+    labels: Any,
+    bounds: Floats,
+    options: Plain,
+    limits: Floats,
+    grid: str,
+    n: float,
+    trim: bool,
+    band: str | None,
+    level: float,
+    quantiles: Floats | None,
+) -> list[Plain | None]:
+    """Each group's columns, within `limits`, or None for a group that cannot be fitted.
+
+    The groups' points are "shared", or only as "wide" as each other's, or their "own".
+    """
+    count, keys = read_points(n), read_texts(labels)
+    levels = np.atleast_1d(np.asarray(() if quantiles is None else quantiles, float))
+    if not ((levels >= 0) & (levels <= 1)).all():
+        raise ValueError(f"quantiles must lie between 0 and 1; got {quantiles!r}")
+    groups = _fit(keys, x, weights, bounds, read_options(options))
+    is_discrete = all(group.distribution.continuous is None for group in groups.values())
+
+    def points(spanned: Sequence[_Group], followed: Sequence[_Group]) -> Floats:
+        atoms = np.concatenate([group.distribution.places for group in followed])
+        low, high = np.clip(_span(spanned, trim), *limits)
+        line = () if is_discrete and grid != "wide" else _points(followed, low, high, count)
+        return np.union1d(line, atoms[(low <= atoms) & (atoms <= high)])
+
+    everyone, curves = list(groups.values()), {}
+    shared = points(everyone, everyone) if groups and grid == "shared" and not trim else None
+    for key, group in groups.items():
+        spanned = everyone if grid == "wide" and not trim else [group]
+        places = points(spanned, [group]) if shared is None else shared
+        curve = _columns(group.distribution, places, levels)
+        if band is not None:
+            curve |= band_columns(group.results, curve["x"], band, level, whole(options["rng"]))
+        curves[key] = curve | {"discrete": is_discrete}
+    return [curves.get(key) for key in keys]
+
+
+def _fit(
+    keys: Sequence[str], x: list[Floats], weights: list[Floats] | None, bounds: Any, options: Plain
+) -> dict[str, _Group]:
+    rows, masses, groups = {}, {}, {}
+    for place, key in enumerate(keys):
+        values = np.atleast_1d(x[place])
+        check_within(read_bounds(bounds), values, "endog")
+        own = None if weights is None else np.atleast_1d(weights[place])
+        if own is not None and not own.any():
+            warnings.warn(f"group {key!r} was not fitted: it has no weight", GroupWarning, 1)
+            continue
+        own = as_weights(own, values, len(values))
+        held = values if own is None else values[own > 0]
+        ends = float(held.min()), float(held.max())
+        groups[key] = _Group(Distribution(None, {ends[0]: 1.0}), ends, None)
+        if ends[0] < ends[1]:
+            rows[key], masses[key] = values, own
+    for key, results in _results(rows, masses, bounds, options).items():
+        groups[key] = _Group(results._fit.distribution, groups[key].ends, results)
+    return {key: g for key, g in groups.items() if g.results is not None or key not in rows}
+
+
+def _results(rows: dict[str, Floats], weights: Plain, bounds: Any, options: Plain) -> Any:
+    if len(rows) < 2:
+        return {k: L1KDE(rows[k], weights=weights[k], bounds=bounds).fit(**options) for k in rows}
+    given = [each for each in weights.values() if each is not None]
+    return grouped_model(list(rows.values()), given, bounds, list(rows)).fit(**options)
+
+
+def _span(groups: Sequence[_Group], trim: bool) -> Interval:
+    low, high = min(g.ends[0] for g in groups), max(g.ends[1] for g in groups)
+    if trim:
+        return low, high
+    tails = np.concatenate([g.distribution.ppf(np.array([_TAIL, 1 - _TAIL])) for g in groups])
+    tails = tails.clip(low - _REACH * (high - low), high + _REACH * (high - low))
+    return min(low, tails.min()), max(high, tails.max())
+
+
+def _points(groups: Sequence[_Group], low: float, high: float, count: int) -> Floats:
+    """A third go by length, a third by the mass of the densest group, and a third in between."""
+
+    estimates = [each for g in groups if (each := g.distribution.continuous) is not None]
+    if not estimates or low == high:
+        return np.linspace(low, high, count)
+    pooled = np.sort(np.concatenate([estimate.grid for estimate in estimates]))
+    knots = np.union1d(pooled[:: 1 + len(pooled) // _MOST_CANDIDATES].clip(low, high), [low, high])
+    lengths = np.diff(knots) / (high - low)
+    masses = np.max([np.diff(estimate.cdf(knots)) for estimate in estimates], axis=0).clip(0)
+    costs = (lengths, np.sqrt(masses * lengths), masses)
+    spent = np.append(0, np.cumsum(sum(cost / (cost.sum() or 1) for cost in costs)))
+    return np.interp(np.linspace(0, spent[-1], count), spent, knots)
+
+
+def _columns(distribution: Distribution, places: Floats, levels: Floats) -> Plain:
+    """A height is the mean density between the midpoints around it, so trapezoids keep the mass."""
+    marks = distribution.ppf(levels).clip(*places[[0, -1]]) if len(places) else levels[:0]
+    x = np.union1d(places, marks)
+    density, quantile = np.zeros(len(x)), np.full(len(x), np.nan)
+    quantile[x.searchsorted(marks)] = levels[: len(marks)]
+    if (estimate := distribution.continuous) is not None and len(x) > 1:
+        edges = np.concatenate([x[:1], x[:-1] + np.diff(x) / 2, x[-1:]])
+        means = np.diff(estimate.cdf(edges)).clip(0) / np.diff(edges)
+        density = distribution.share * np.nan_to_num(means, posinf=0)
+    probability = np.zeros(len(x))
+    is_atom = np.isin(x, distribution.places)
+    probability[is_atom] = distribution.pmf(x[is_atom])
+    marked = {"quantile": quantile} if len(levels) else {}
+    return {"x": x, "density": density, "probability": probability} | marked
+
+
+OPERATIONS = (fit_curves,)

@@ -1,0 +1,194 @@
+# A fit as data frames. pyl1kde/r/_serve/tables.py computes the columns.
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' A Fit as a Data Frame
+#'
+#' `as.data.frame` and `tidy` give the curve, `glance` gives one row about the fit, and `augment`
+#' gives each row of data with its place in the distribution. All take any result of [l1kde()]; for
+#' the columns that groups add, see [l1kde_groups].
+#'
+#' @param x a result of [l1kde()].
+#' @param n,from,to the number of evenly spaced points, and their ends. If none is given, the points
+#'   follow the mass, over what `plot` shows and the central 99% as far as the data reach. Otherwise
+#'   `n` is 512 by default. A joint fit takes an end for each variable, and has `n` points along
+#'   each, or by default about 10,000 in all.
+#' @param band,level,seed as for [predict.l1kde()]. A joint fit has no bands.
+#' @param conf.int,conf.level whether to add a pointwise band, and its coverage.
+#' @param data,newdata a data frame with the fit's variables, whose other columns are kept. By
+#'   default, the complete rows that were fitted.
+#' @param row.names,optional not used.
+#' @param ... for `tidy`, arguments of `as.data.frame`.
+#' @return
+#' `as.data.frame`: `x`, `density` and `probability`, with `lwr` and `upr` for a band, which `tidy`
+#' calls `conf.low` and `conf.high`. Each atom in range has a row, where alone `probability` is
+#' positive; discrete data have no other rows. A joint fit has its variables and `density`.
+#'
+#' `glance`: `nobs` and Kish's `nobs.effective`; the distribution's `mean`, `sd` and `median`; its
+#' numbers of `modes` and `atoms`, and the `atom.mass`; `bw`, `degree`, `logLik`, `kernel` and
+#' `map`. A joint fit has those that are not about one variable.
+#'
+#' `augment`: the rows, with the density `.fitted`, an atom's `.probability`, the distribution
+#' function `.cdf`, and the unweighted score `.loglik` of [l1_loglikeobs()]. A joint fit has the
+#' first and the last.
+#' @examplesIf pyl1kde_available()
+#' fit <- l1kde(~eruptions, faithful)
+#' as.data.frame(fit, n = 5, from = 1, to = 5, band = "pointwise")
+#' glance(fit)
+#' head(augment(fit, faithful))
+#' @order 1
+#' @export
+tidy.l1kde <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
+  rows <- function(band = if (as_flag(conf.int, "conf.int")) "pointwise", level = conf.level, ...) {
+    as.data.frame(x, band = band, level = level, ...)
+  }
+  rows <- rows(...)
+  if (!is_joint(x)) names(rows)[names(rows) %in% c("lwr", "upr")] <- c("conf.low", "conf.high")
+  rows
+}
+
+#' @export
+tidy.l1kde_groups <- tidy.l1kde
+
+#' @export
+tidy.l1kde_joint <- tidy.l1kde
+
+#' @rdname tidy.l1kde
+#' @export
+as.data.frame.l1kde <- function(x, row.names = NULL, optional = FALSE, ..., n = NULL, from = NULL,
+                                to = NULL, band = NULL, level = 0.95, seed = NULL) {
+  list2DF(ask(
+    "curve_table",
+    state = x$state, n = n, start = as_ends(from, "from", 1), stop = as_ends(to, "to", 1),
+    band = as_band(band), level = level, rng = if (!is.null(band)) as_seed(seed)
+  ))
+}
+
+#' @export
+as.data.frame.l1kde_groups <- function(x, ...) by_group(x, as.data.frame, ...)
+
+#' @export
+as.data.frame.l1kde_joint <- function(x, ..., n = NULL, from = NULL, to = NULL, band = NULL) {
+  if (!is.null(band)) refuse("value_error", "band is for a fit of one variable")
+  grid <- joint_grid(x, n, from, to)
+  points <- structure(expand.grid(grid$axes), names = x$data.name)
+  beside(points, list(density = grid$density))
+}
+
+joint_grid <- function(fit, n, from, to) {
+  ask(
+    "joint_grid",
+    state = state_of(fit), n = n, start = as_ends(from, "from", length(fit$bw)),
+    stop = as_ends(to, "to", length(fit$bw))
+  )
+}
+
+as_ends <- function(x, name, count) {
+  if (is.null(x)) return(NULL)
+  if (length(x) != count) refuse("value_error", name, " must have ", count, " value(s)")
+  as_numbers(x, name)
+}
+
+#' @rdname tidy.l1kde
+#' @export
+glance.l1kde <- function(x, ...) list2DF(with_choices(ask("overview", state = x$state), x))
+
+with_choices <- function(row, fit) {
+  c(row, kernel = fit$kernel, map = if (!is_joint(fit)) map_formula(fit$transform))
+}
+
+#' @export
+glance.l1kde_groups <- function(x, ...) by_group(x, glance.l1kde)
+
+#' @export
+glance.l1kde_joint <- glance.l1kde
+
+#' @rdname tidy.l1kde
+#' @export
+augment.l1kde <- function(x, data = NULL, newdata = data, ...) {
+  if (!is.null(newdata)) check_class(newdata, "newdata", "data.frame", "a data frame")
+  rows <- if (is.null(newdata)) fitted_rows(x) else newdata
+  added <- if (is_grouped(x)) {
+    in_own_groups(x, newdata, places_in)
+  } else if (is_joint(x)) {
+    list(.fitted = predict(x, rows), .loglik = l1_loglikeobs(x, rows))
+  } else {
+    places_in(x, new_values(x, rows))
+  }
+  replace(rows, names(added), added)
+}
+
+#' @export
+augment.l1kde_groups <- augment.l1kde
+
+#' @export
+augment.l1kde_joint <- augment.l1kde
+
+places_in <- function(fit, x) {
+  data.frame(
+    .fitted = dl1kde(x, fit), .probability = l1_pmf(x, fit), .cdf = pl1kde(x, fit),
+    .loglik = l1_loglikeobs(fit, x)
+  )
+}
+
+fitted_rows <- function(fit) {
+  if (is_grouped(fit)) {
+    values <- in_own_groups(fit, NULL, function(one, x) fitted_rows(one))
+    return(beside(group_columns(fit)[row_groups(fit), , drop = FALSE], values))
+  }
+  values <- ask("rows", state = fit$state)
+  structure(as.data.frame(matrix(values, ncol = length(fit$data.name))), names = fit$data.name)
+}
+
+#' Simulate from a Fit
+#'
+#' Draws new samples, each with as many rows as the data.
+#'
+#' @param object a result of [l1kde()].
+#' @param nsim the number of samples.
+#' @param seed a seed, which leaves R's random numbers alone. `NULL` follows [set.seed()].
+#' @param ... not used.
+#' @return
+#' A data frame with the columns `sim_1`, `sim_2` and so on, and the attribute `"seed"`, which
+#' repeats it. For groups, each row is drawn from the group of that row of [augment.l1kde()]. For a
+#' joint fit, each column is a matrix.
+#' @seealso [rl1kde()]
+#' @examplesIf pyl1kde_available()
+#' head(simulate(l1kde(rivers), 3, seed = 1))
+#' @importFrom stats simulate
+#' @export
+simulate.l1kde <- function(object, nsim = 1, seed = NULL, ...) {
+  check_no_dots(...)
+  nsim <- as_count(nsim, "nsim")
+  seed <- as_seed(seed)
+  fits <- if (is_grouped(object)) object else list(object)
+  groups <- if (is_grouped(object)) row_groups(object) else rep(1, object$n)
+  sizes <- tabulate(groups, length(fits))
+  draws <- ask("draw", states = lapply(unname(fits), state_of), sizes = nsim * sizes, rng = seed)
+  samples <- lapply(seq_len(nsim), function(i) {
+    own <- lapply(sizes, function(size) (i - 1) * size + seq_len(size))
+    if (!is_joint(object)) return(unlist(Map(`[`, draws, own))[order(order(groups))])
+    structure(draws[[1]][own[[1]], , drop = FALSE], dimnames = list(NULL, object$data.name))
+  })
+  structure(
+    samples,
+    names = sprintf("sim_%d", seq_len(nsim)), row.names = seq_along(groups), class = "data.frame",
+    seed = seed
+  )
+}
+
+#' @export
+simulate.l1kde_groups <- simulate.l1kde
+
+#' @export
+simulate.l1kde_joint <- simulate.l1kde
