@@ -19,7 +19,7 @@
 autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = NULL, to = NULL,
                            ...) {
   rows <- as.data.frame(object, n = n, from = from, to = to, band = band, level = level)
-  has_curve <- any(rows$density > 0)
+  has_curve <- any(rows$density > 0) || !any(rows$probability > 0)
   if (!has_curve) rows$density <- rows$probability
   shown <- c(x = "x", y = "density", probability = "probability")
   if (!is.null(band)) shown <- c(shown, lower = "lwr", upper = "upr")
@@ -31,8 +31,10 @@ autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = N
       sprintf("Shaded: %g%% %s band, smoothing bias not included", 100 * level, as_band(band))
     }
   )
+  mapping <- columns(shown)
+  mapping$discrete <- !has_curve
   ggplot2::ggplot(rows) +
-    new_layer("identity", GeomL1kde, columns(shown), NULL, "identity", NA, TRUE, ...) +
+    new_layer("identity", GeomL1kde, mapping, NULL, "identity", NA, TRUE, ...) +
     do.call(ggplot2::labs, Filter(length, labels))
 }
 

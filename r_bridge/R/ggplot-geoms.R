@@ -6,23 +6,21 @@
 #' @export
 delayedAssign("GeomL1kde", ggplot2::ggproto(
   "GeomL1kde", ggplot2::GeomDensity,
-  optional_aes = c("probability", "lower", "upper"),
+  optional_aes = c("probability", "discrete", "lower", "upper"),
   setup_data = function(self, data, params) {
     data <- ggplot2::flip_data(data, params$flipped_aes)
     data <- ggplot2::flip_data(fold_band(data), params$flipped_aes)
-    data$has_curve <- any(data[["density"]] != data[["probability"]]) || is.null(data[["density"]])
+    data$has_curve <- !any(data[["discrete"]])
     ggplot2::ggproto_parent(ggplot2::GeomDensity, self)$setup_data(data, params)
   },
   draw_panel = function(self, data, panel_params, coord, lineend = "butt", linejoin = "round",
                         linemitre = 10, na.rm = FALSE, flipped_aes = FALSE,
                         outline.type = "upper", atom.labels = TRUE) {
-    draw <- function(geom, rows, ...) {
-      if (!NROW(rows)) return(ggplot2::zeroGrob())
-      geom$draw_panel(ggplot2::flip_data(rows, flipped_aes), panel_params, coord, ...)
-    }
+    draw <- drawer(panel_params, coord, flipped_aes)
     data <- ggplot2::flip_data(data, flipped_aes)
-    heights <- coord$backtransform_range(panel_params)[[if (flipped_aes) "x" else "y"]]
-    stems <- atom_stems(data, heights)
+    ranges <- ggplot2::flip_data(coord$backtransform_range(panel_params), flipped_aes)
+    stems <- atom_stems(data, ranges$y)
+    labels <- if (atom.labels) stem_labels(stems, ranges$x, flipped_aes)
     # A group of atoms alone has no curve to draw, unless others are stacked on it.
     curves <- data[data$has_curve & stats::ave(data$ymax != data$ymin, data$group, FUN = any), ]
     grid::grobTree(
@@ -34,7 +32,7 @@ delayedAssign("GeomL1kde", ggplot2::ggproto(
       ),
       draw(ggplot2::GeomSegment, stems),
       draw(ggplot2::GeomPoint, dots(stems)),
-      draw(ggplot2::GeomText, if (atom.labels) stem_labels(stems), check_overlap = TRUE)
+      draw(ggplot2::GeomText, labels, check_overlap = TRUE)
     )
   }
 ))
@@ -46,10 +44,7 @@ delayedAssign("GeomL1kde", ggplot2::ggproto(
 delayedAssign("GeomL1violin", ggplot2::ggproto(
   "GeomL1violin", ggplot2::GeomViolin,
   draw_group = function(self, data, panel_params, coord, flipped_aes = FALSE) {
-    draw <- function(geom, rows, ...) {
-      if (!NROW(rows)) return(ggplot2::zeroGrob())
-      geom$draw_panel(ggplot2::flip_data(rows, flipped_aes), panel_params, coord, ...)
-    }
+    draw <- drawer(panel_params, coord, flipped_aes)
     data <- ggplot2::flip_data(data, flipped_aes)
     marks <- data[which(!is.na(data[["quantile"]])), ]
     atoms <- data[data$probability > 0, ]
@@ -59,10 +54,19 @@ delayedAssign("GeomL1violin", ggplot2::ggproto(
       draw(ggplot2::GeomViolin, outline, flipped_aes = flipped_aes),
       draw(ggplot2::GeomSegment, crossbars(marks, marks$violinwidth)),
       draw(ggplot2::GeomSegment, bars),
-      draw(ggplot2::GeomPoint, dots(rbind(bars, replace(bars, "x", list(bars$xend)))))
+      draw(ggplot2::GeomPoint, dots(bars)),
+      draw(ggplot2::GeomPoint, dots(crossbars(atoms, -atoms$probability)))
     )
   }
 ))
+
+# A function that draws upright rows with one of ggplot2's geoms, and draws nothing for none.
+drawer <- function(panel_params, coord, flipped) {
+  function(geom, rows, ...) {
+    if (!NROW(rows)) return(ggplot2::zeroGrob())
+    geom$draw_panel(ggplot2::flip_data(rows, flipped), panel_params, coord, ...)
+  }
+}
 
 # The inverse of unfold_band(). The scale of heights is trained on `lower` and `upper`.
 fold_band <- function(data) {
@@ -105,13 +109,16 @@ dots <- function(stems) {
   restyled(stems, shape = 21, size = 2, stroke = 0.5, fill = fill)
 }
 
-stem_labels <- function(stems) {
+stem_labels <- function(stems, limits, flipped) {
   stems <- stems[stems$has_curve & stems$probability >= 0.005, ]
   if (!NROW(stems)) return(NULL)
+  near_end <- stems$x > max(limits) - 0.2 * abs(diff(limits))
+  inward <- 0.5 + ifelse(near_end, 1, -1) * if (flipped) 1.2 else 0.8
   restyled(
     stems,
-    label = sprintf("%.0f%%", 100 * stems$probability), size = 3, angle = 0, hjust = -0.3,
-    vjust = 0, family = "", fontface = 1, lineheight = 1
+    label = sprintf("%.0f%%", 100 * stems$probability), size = 3, colour = "grey20", angle = 0,
+    hjust = if (flipped) 0.5 else inward, vjust = if (flipped) inward else 0.5, family = "",
+    fontface = 1, lineheight = 1
   )
 }
 

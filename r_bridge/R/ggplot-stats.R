@@ -23,7 +23,9 @@ delayedAssign("StatL1kde", ggplot2::ggproto(
   compute_layer = function(self, data, params, layout) {
     rows <- ggplot2::ggproto_parent(ggplot2::Stat, self)$compute_layer(data, params, layout)
     # With no curve anywhere, the axis of heights is free to show probabilities.
-    if (nrow(rows) && all(rows$discrete)) {
+    if (!nrow(rows)) return(rows)
+    rows$discrete <- all(rows$discrete)
+    if (rows$discrete[1]) {
       peaks <- stats::ave(rows$probability, rows$PANEL, rows$group, FUN = max)
       rows <- with_heights(rows, rows$probability, peaks)
     }
@@ -79,15 +81,17 @@ delayedAssign("StatL1violin", ggplot2::ggproto(
   compute_panel = function(self, data, scales, bw = "yatracos", adjust = 1, kernel = NULL,
                            bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
                            atoms = "auto", seed = 0, n = 512, trim = FALSE, scale = "area",
-                           quantiles = NULL, flipped_aes = FALSE) {
+                           quantiles = NULL, width = NULL, flipped_aes = FALSE) {
     # An upright violin is a density on its side.
     data <- ggplot2::flip_data(data, !flipped_aes)
     options <- fit_options(bw, adjust, kernel, transform, degree, atoms, seed)
     axis <- scales[[if (flipped_aes) "x" else "y"]]
     curves <- panel_curves(data, axis, bounds, options, "own", n, trim, quantiles = quantiles)
+    if (is.null(width)) width <- violin_room(data)
     rows <- with_aesthetics(self, curves, data, scales, !flipped_aes)
     if (!nrow(rows)) return(rows)
     rows$flipped_aes <- flipped_aes
+    rows$width <- width
     widths <- rows[[c(area = "density", count = "count", width = "scaled")[[scale]]]]
     rows$violinwidth <- share_of(widths, max(widths))
     rows
@@ -99,6 +103,12 @@ delayedAssign("StatL1violin", ggplot2::ggproto(
     curve
   }
 ))
+
+# The violins' places are in `y`. Along a continuous axis, a violin spans its group.
+violin_room <- function(data) {
+  spans <- tapply(as.double(data$y), data$group, function(y) diff(range(y)))
+  0.9 * if (any(spans > 0)) stats::median(spans[spans > 0]) else ggplot2::resolution(data$y, FALSE)
+}
 
 # A data frame for each group in the panel, by the group's number. The values are in `x`.
 panel_curves <- function(data, axis, bounds, options, grid, n, trim, band = NULL, level = 0.95,

@@ -6,7 +6,7 @@
 #' map and bandwidth, and the groups in a panel share one reading of the data.
 #'
 #' @details
-#' The curves span the data, and their own tails up to half the data's range beyond. The points
+#' The curves span the data, and their own tails until next to no mass is left. The points
 #' crowd where the mass does, and each height is the mean density around its point, so a curve
 #' keeps its area however narrow a peak is. A panel's groups share their points, and can be stacked.
 #'

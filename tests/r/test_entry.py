@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,15 @@ def test_the_r_package_has_the_same_version():
         encoding="utf-8"
     )
     assert f"Version: {pyl1kde.__version__}" in description.splitlines()
+
+
+def test_the_r_package_declares_the_same_needs_and_carries_the_one_core():
+    root = Path(__file__).parents[2]
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    code = (root / "r_bridge/R/transport.R").read_text(encoding="utf-8")
+    assert re.findall(r'"([\w-]+>=[\d.]+)"', code) == project["dependencies"]
+    assert f'least_python <- "{project["requires-python"].removeprefix(">=")}"' in code
+    assert (root / "r_bridge/inst/python/pyl1kde").samefile(root / "pyl1kde")
 
 
 @pytest.mark.parametrize(

@@ -47,10 +47,22 @@ def test_exporting_again_attaches_once_and_needs_no_reticulate(r):
     assert r("l1kde(precip); isNamespaceLoaded('reticulate')") == [False]
 
 
-@pytest.mark.parametrize("page", sorted(ROOT.glob("r_bridge/man/*.Rd")), ids=lambda page: page.stem)
+def test_the_layers_and_the_methods_of_other_packages_generics_work(r):
+    layer = "ggplot2::ggplot(iris, ggplot2::aes(Sepal.Length)) + geom_l1kde(n = 50)"
+    assert r(f"nrow(ggplot2::layer_data({layer}))") == [50]
+    assert r("inherits(ggplot2::autoplot(l1kde(precip)), 'ggplot')") == [True]
+    assert r("glance(l1kde(precip))$nobs") == [70]
+
+
+HELP = [
+    page for page in sorted(ROOT.glob("r_bridge/man/*.Rd")) if b"examples{" in page.read_bytes()
+]
+
+
+@pytest.mark.parametrize("page", HELP, ids=lambda page: page.stem)
 def test_the_help_pages_examples_run(r, page):
-    code = page.read_text(encoding="utf-8").partition("\\examples{")[2].partition("\n}\n")[0]
-    assert r(f"capture.output(withAutoprint({{{code}}}))")
+    run = "source(textConnection(capture.output(tools::Rd2ex(page))), local = TRUE, echo = TRUE)"
+    assert r(f"page <- {page.as_posix()!r}; capture.output({run})")
 
 
 @pytest.mark.parametrize("page", examples("r"))

@@ -16,14 +16,18 @@ from validation.report import Bar, show
 HERE = Path(__file__).parent
 
 
-def measure(_: np.random.Generator) -> Iterator[Bar]:
+def run_in_r(script: str) -> pd.DataFrame:
+    """The CSV that a script writes, with the package freshly installed."""
     with TemporaryDirectory() as library:
         install = ["R", "CMD", "INSTALL", "-l", library, HERE.parents[1] / "r_bridge"]
         subprocess.run(install, check=True, capture_output=True)
         settings = os.environ | {"R_LIBS_USER": library, "RETICULATE_PYTHON": sys.executable}
-        rows = subprocess.check_output(["Rscript", HERE / "in_r.R"], env=settings)
-    times = pd.read_csv(BytesIO(rows), skipinitialspace=True)
-    times = times.pivot(index=["n", "kind", "round"], columns="runner", values="ms")
+        rows = subprocess.check_output(["Rscript", HERE / script], env=settings)
+    return pd.read_csv(BytesIO(rows), skipinitialspace=True)
+
+
+def measure(_: np.random.Generator) -> Iterator[Bar]:
+    times = run_in_r("in_r.R").pivot(index=["n", "kind", "round"], columns="runner", values="ms")
     medians = times.groupby(["n", "kind"]).median()
     fits = medians.drop("features", level="kind").dropna(axis=1, how="all")
     show("Milliseconds to fit from R", fits, 1)

@@ -17,8 +17,9 @@ from pyl1kde.r._serve.tables import band_columns, read_points
 from pyl1kde.r._serve.wire import whole
 from pyl1kde.results import L1KDEResults
 
-# A curve goes on until this mass is left, but at most this share of the data's range beyond them.
-_TAIL, _REACH = 2e-4, 0.5
+# A curve goes on until each of these tails is left, but no further beyond the data than that many
+# times their range. So a long faint tail cannot squash the plot, and a tiny group keeps its mass.
+_TAILS, _REACHES = np.array([2e-4, 2e-3]), np.array([0.15, 3])
 _MOST_CANDIDATES = 4096
 
 
@@ -107,8 +108,8 @@ def _span(groups: Sequence[_Group], trim: bool) -> Interval:
     low, high = min(g.ends[0] for g in groups), max(g.ends[1] for g in groups)
     if trim:
         return low, high
-    tails = np.concatenate([g.distribution.ppf(np.array([_TAIL, 1 - _TAIL])) for g in groups])
-    tails = tails.clip(low - _REACH * (high - low), high + _REACH * (high - low))
+    tails = np.array([g.distribution.ppf(p) for g in groups for p in (_TAILS, 1 - _TAILS)])
+    tails = tails.clip(low - _REACHES * (high - low), high + _REACHES * (high - low))
     return min(low, tails.min()), max(high, tails.max())
 
 

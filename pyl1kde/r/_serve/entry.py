@@ -20,7 +20,8 @@ def call(operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         try:
-            reply["value"] = wire.encode(_OPERATIONS[operation](**wire.decode(arguments)))
+            # With no arguments, R's list has no names, and so arrives as a list.
+            reply["value"] = wire.encode(_OPERATIONS[operation](**dict(wire.decode(arguments))))
         except Exception as error:
             reply["error"] = _condition(error)
     return reply | {"warnings": [_condition(each.message) for each in caught]}

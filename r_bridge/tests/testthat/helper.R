@@ -8,6 +8,7 @@ inflated <- c(rep(0, 100), skewed)
 
 # Numbers from Python's public interface, by a route that shares nothing with the package's.
 in_python <- function(expression, ...) {
+  stopifnot(pyl1kde_available())
   helper <- reticulate::py_run_string(local = TRUE, paste(
     sep = "\n",
     "def run(expression, values):",

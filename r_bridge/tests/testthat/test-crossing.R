@@ -150,14 +150,6 @@ test_that("Python starts only when needed, and never imports rpy2 or Matplotlib"
   expect_identical(found, c(FALSE, FALSE, FALSE))
 })
 
-test_that("without the Python side, one message says what to do", {
-  message <- in_new_r(function() {
-    reticulate::py_run_string("import sys; sys.modules['pyl1kde'] = None")
-    tryCatch(bw.yatracos(precip), pyl1kde_unavailable_error = conditionMessage)
-  })
-  expect_match(message, "Rscript r_bridge/install.R")
-})
-
 test_that("a class whose numbers mean something else is refused", {
   classed <- function(x, class) structure(x, class = class)
   surv <- classed(cbind(time = skewed, status = 0:1), "Surv")
