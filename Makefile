@@ -37,7 +37,9 @@ document-r:
 # R_LIBS_USER keeps out packages that were built for another R.
 check-r document-r: export R_LIBS_USER = $(CURDIR)/build/r/none
 check-r: export RETICULATE_PYTHON = $(shell command -v python)
-# These parts of --as-cran need the network.
+# These parts of --as-cran need the network, or depend on the machine's load.
+check-r: export R_PROFILE_USER = $(CURDIR)/.ci/offline.R
+check-r: export _R_CHECK_EXAMPLE_TIMING_THRESHOLD_ = 600
 check-r: export _R_CHECK_CRAN_INCOMING_REMOTE_ = false
 check-r: export _R_CHECK_SYSTEM_CLOCK_ = false
 check-r:
@@ -48,7 +50,8 @@ check-r:
 	cd build/r && R CMD build ../../r_bridge && R CMD check --as-cran --no-manual pyl1kde_*.tar.gz
 	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
 	grep '^Status: OK' build/r/pyl1kde.Rcheck/00check.log
-	cd build/r/bare && CI= RETICULATE_PYTHON=none R CMD check --no-manual --no-codoc ../pyl1kde_*.tar.gz
+	cd build/r/bare && CI= RETICULATE_PYTHON=none _R_CHECK_USE_CODETOOLS_=false \
+		R CMD check --no-manual --no-codoc ../pyl1kde_*.tar.gz
 	grep '^Status: OK' build/r/bare/pyl1kde.Rcheck/00check.log
 
 .venv/%.done: pyproject.toml

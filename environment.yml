@@ -12,6 +12,7 @@ dependencies:
   - scipy
   - statsmodels
   - rpy2
+  - qpdf  # R CMD check --as-cran asks for it.
   - r-base=4.4
   - r-circular  # A peer for angles.
   - r-generics

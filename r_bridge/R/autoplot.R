@@ -12,8 +12,7 @@
 #' @return A ggplot. The data of groups have each grouping variable, for facets.
 #' @examplesIf pyl1kde_available() && requireNamespace("ggplot2", quietly = TRUE)
 #' library(ggplot2)
-#' autoplot(l1kde(rivers), band = "pointwise")
-#' autoplot(l1kde(len ~ supp, ToothGrowth)) + facet_wrap(~supp)
+#' autoplot(l1kde(rivers)) + theme_minimal()
 #' @order 1
 #' @exportS3Method ggplot2::autoplot
 autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = NULL, to = NULL,

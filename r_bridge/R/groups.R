@@ -58,7 +58,10 @@ variable_name <- function(fit) if (is_grouped(fit)) attr(fit, "data.name") else 
 
 # A fit from a file or an earlier release has only its groups' names to go by.
 group_keys <- function(fits) {
-  if (!is.null(attr(fits, "keys"))) return(attr(fits, "keys"))
+  if (is.null(attr(fits, "keys"))) keys_in_names(fits) else attr(fits, "keys")
+}
+
+keys_in_names <- function(fits) {
   by <- strsplit(attr(fits, "by"), ", ", fixed = TRUE)[[1]]
   parts <- strsplit(names(fits), ", ", fixed = TRUE)
   if (any(lengths(parts) != length(by))) {

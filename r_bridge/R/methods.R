@@ -77,7 +77,7 @@ summary.l1kde <- function(object, ...) {
   reply <- ask("summarise", state = state_of(object))
   table <- function(rows) {
     frames <- lapply(rows, list2DF)
-    if (is_grouped(object)) return(stack_groups(object, frames))
+    if (is_grouped(object)) return(stack_rows(keys_in_names(object), frames))
     if (is_joint(object)) stack_rows(data.frame(variable = object$data.name), frames) else frames[[1]]
   }
   values <- if (is_joint(object)) {

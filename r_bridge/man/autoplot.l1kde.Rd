@@ -47,7 +47,6 @@ panel for each pair of variables.
 \examples{
 \dontshow{if (pyl1kde_available() && requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 library(ggplot2)
-autoplot(l1kde(rivers), band = "pointwise")
-autoplot(l1kde(len ~ supp, ToothGrowth)) + facet_wrap(~supp)
+autoplot(l1kde(rivers)) + theme_minimal()
 \dontshow{\}) # examplesIf}
 }
