@@ -33,7 +33,7 @@ autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = N
   mapping <- columns(shown)
   mapping$discrete <- !has_curve
   ggplot2::ggplot(rows) +
-    new_layer("identity", GeomL1kde, mapping, NULL, "identity", NA, TRUE, ...) +
+    new_layer("identity", GeomL1kde, mapping, NULL, "identity", NA, TRUE, list(...)) +
     do.call(ggplot2::labs, Filter(length, labels))
 }
 

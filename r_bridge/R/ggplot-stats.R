@@ -54,12 +54,14 @@ delayedAssign("StatL1kde", ggplot2::ggproto(
 delayedAssign("StatL1atoms", ggplot2::ggproto(
   "StatL1atoms", StatL1kde,
   default_aes = ggplot2::aes(
-    x = ggplot2::after_stat(0), y = ggplot2::after_stat(0),
+    x = ggplot2::after_stat(density), y = ggplot2::after_stat(density),
     size = ggplot2::after_stat(probability), weight = NULL
   ),
   compute_group = function(data, scales, curves) {
     curve <- StatL1kde$compute_group(data, scales, curves)
-    curve[curve$probability > 0, ]
+    if (!nrow(curve)) return(curve)
+    # The points lie on the baseline.
+    with_heights(curve, 0, 0)[curve$probability > 0, ]
   }
 ))
 

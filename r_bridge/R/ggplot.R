@@ -60,9 +60,11 @@ stat_l1kde <- function(mapping = NULL, data = NULL, geom = GeomL1kde, position =
                        band = NULL, level = 0.95, n = 512, trim = FALSE, na.rm = FALSE,
                        orientation = NA, show.legend = NA, inherit.aes = TRUE) {
   layer <- new_layer(
-    StatL1kde, geom, mapping, data, position, show.legend, inherit.aes, ...,
-    band = as_band(band), level = level, n = n, trim = trim, na.rm = na.rm,
-    orientation = orientation
+    StatL1kde, geom, mapping, data, position, show.legend, inherit.aes,
+    list(
+      band = as_band(band), level = level, n = n, trim = trim, na.rm = na.rm,
+      orientation = orientation, ...
+    )
   )
   if (!is.null(band) && inherits(layer$position, "PositionStack")) {
     refuse("value_error", 'band cannot be stacked; use position = "identity"')
@@ -76,8 +78,8 @@ stat_l1kde <- function(mapping = NULL, data = NULL, geom = GeomL1kde, position =
 stat_l1atoms <- function(mapping = NULL, data = NULL, geom = "point", position = "identity", ...,
                          na.rm = FALSE, orientation = NA, show.legend = NA, inherit.aes = TRUE) {
   new_layer(
-    StatL1atoms, geom, mapping, data, position, show.legend, inherit.aes, ...,
-    na.rm = na.rm, orientation = orientation
+    StatL1atoms, geom, mapping, data, position, show.legend, inherit.aes,
+    list(na.rm = na.rm, orientation = orientation, ...)
   )
 }
 
@@ -103,15 +105,17 @@ geom_l1violin <- function(mapping = NULL, data = NULL, position = "dodge", ..., 
                           quantiles = NULL, n = 512, trim = FALSE, na.rm = FALSE, orientation = NA,
                           show.legend = NA, inherit.aes = TRUE) {
   new_layer(
-    StatL1violin, GeomL1violin, mapping, data, position, show.legend, inherit.aes, ...,
-    scale = as_choice(scale, "scale", c("area", "count", "width")), quantiles = quantiles, n = n,
-    trim = trim, na.rm = na.rm, orientation = orientation
+    StatL1violin, GeomL1violin, mapping, data, position, show.legend, inherit.aes,
+    list(
+      scale = as_choice(scale, "scale", c("area", "count", "width")), quantiles = quantiles, n = n,
+      trim = trim, na.rm = na.rm, orientation = orientation, ...
+    )
   )
 }
 
-new_layer <- function(stat, geom, mapping, data, position, show.legend, inherit.aes, ...) {
+new_layer <- function(stat, geom, mapping, data, position, show.legend, inherit.aes, params) {
   ggplot2::layer(
-    geom, stat, data, mapping, position, list(...),
+    geom, stat, data, mapping, position, params,
     inherit.aes = inherit.aes, show.legend = show.legend
   )
 }

@@ -75,7 +75,7 @@ keys_in_names <- function(fits) {
 # The place among the fits of each row's group.
 row_groups <- function(fits) {
   if (!is.null(attr(fits, "rows"))) return(attr(fits, "rows"))
-  rep(seq_along(fits), vapply(fits, function(fit) length(fit$state$data$values), 0))
+  rep(seq_along(fits), vapply(fits, function(fit) max(fit$n, length(fit$state$data$values)), 0))
 }
 
 by_group <- function(fits, f, ...) stack_groups(fits, lapply(fits, f, ...))

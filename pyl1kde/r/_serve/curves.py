@@ -98,6 +98,10 @@ def _fit(
 
 
 def _results(rows: dict[str, Floats], weights: Plain, bounds: Any, options: Plain) -> Any:
+    if rows and not isinstance(options["atoms"], str | None):
+        # The atoms are named for the whole plot, and this panel may have only some.
+        present = np.intersect1d(options["atoms"], np.concatenate(list(rows.values())))
+        options = options | {"atoms": present.tolist()}
     if len(rows) < 2:
         return {k: L1KDE(rows[k], weights=weights[k], bounds=bounds).fit(**options) for k in rows}
     given = [each for each in weights.values() if each is not None]
@@ -125,7 +129,7 @@ def _points(groups: Sequence[_Group], low: float, high: float, count: int) -> Fl
     masses = np.max([np.diff(estimate.cdf(knots)) for estimate in estimates], axis=0).clip(0)
     costs = (lengths, np.sqrt(masses * lengths), masses)
     spent = np.append(0, np.cumsum(sum(cost / (cost.sum() or 1) for cost in costs)))
-    return np.interp(np.linspace(0, spent[-1], count), spent, knots)
+    return np.asarray(np.interp(np.linspace(0, spent[-1], count), spent, knots))
 
 
 def _columns(distribution: Distribution, places: Floats, levels: Floats) -> Plain:

@@ -57,8 +57,7 @@ def curve_table(
     """The curve and the atoms. With `n`, `start` or `stop`, the curve's points are even."""
     res, x = results_of(state), tabulate(state)["x"]
     if (n, start, stop) != (None, None, None):
-        given = [end for end in (start, stop) if end is not None]
-        low, high = _ends(start, stop, (min(x[0], *given, np.inf), max(x[-1], *given, -np.inf)))
+        low, high = _ends(start, stop, x[[0, -1]])
         line = np.linspace(low, high, read_points(512 if n is None else n))
         # An atom takes the place of a point that differs from it only by round-off.
         line = line[res.pmf(line) == 0] if res.bw else line[:0]

@@ -93,6 +93,11 @@ test_that("tiny, constant and weightless groups leave the plot standing", {
   expect_setequal(rows$group, 1:3)
 })
 
+test_that("a facet need not hold every atom that is named", {
+  rows <- layer_data(ggplot(two, aes(x)) + geom_l1kde(atoms = 0) + facet_wrap(~g))
+  expect_equal(c(tapply(rows$probability, rows$PANEL, sum)), c(`1` = 0.25, `2` = 0))
+})
+
 test_that("discrete data show their probabilities on the axis", {
   x <- rep(0:2, c(50, 30, 20))
   for (plot in list(ggplot(data.frame(x), aes(x)) + geom_l1kde(), autoplot(l1kde(x)))) {
