@@ -4,7 +4,7 @@
 #' @format NULL
 #' @usage NULL
 #' @export
-delayedAssign("GeomL1kde", ggplot2::ggproto(
+delayedAssign("GeomL1kde", if (has_ggplot2()) ggplot2::ggproto(
   "GeomL1kde", ggplot2::GeomDensity,
   optional_aes = c("probability", "discrete", "lower", "upper"),
   setup_data = function(self, data, params) {
@@ -41,7 +41,7 @@ delayedAssign("GeomL1kde", ggplot2::ggproto(
 #' @format NULL
 #' @usage NULL
 #' @export
-delayedAssign("GeomL1violin", ggplot2::ggproto(
+delayedAssign("GeomL1violin", if (has_ggplot2()) ggplot2::ggproto(
   "GeomL1violin", ggplot2::GeomViolin,
   draw_group = function(self, data, panel_params, coord, flipped_aes = FALSE) {
     draw <- drawer(panel_params, coord, flipped_aes)

@@ -1,11 +1,13 @@
 # The stats behind the ggplot2 layers. pyl1kde/r/_serve/curves.py fits and lays out each panel.
-# ggplot2 is only suggested, so its objects are made on first use.
+
+# ggplot2 is only suggested, so its objects are made on first use. R CMD INSTALL also touches them.
+has_ggplot2 <- function() requireNamespace("ggplot2", quietly = TRUE)
 
 #' @rdname geom_l1kde
 #' @format NULL
 #' @usage NULL
 #' @export
-delayedAssign("StatL1kde", ggplot2::ggproto(
+delayedAssign("StatL1kde", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1kde", ggplot2::Stat,
   required_aes = "x|y", non_missing_aes = "weight", dropped_aes = "weight",
   extra_params = c("na.rm", "orientation"),
@@ -51,7 +53,7 @@ delayedAssign("StatL1kde", ggplot2::ggproto(
 #' @format NULL
 #' @usage NULL
 #' @export
-delayedAssign("StatL1atoms", ggplot2::ggproto(
+delayedAssign("StatL1atoms", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1atoms", StatL1kde,
   default_aes = ggplot2::aes(
     x = ggplot2::after_stat(density), y = ggplot2::after_stat(density),
@@ -69,7 +71,7 @@ delayedAssign("StatL1atoms", ggplot2::ggproto(
 #' @format NULL
 #' @usage NULL
 #' @export
-delayedAssign("StatL1violin", ggplot2::ggproto(
+delayedAssign("StatL1violin", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1violin", ggplot2::Stat,
   required_aes = c("x", "y"), non_missing_aes = "weight", dropped_aes = "weight",
   extra_params = c("na.rm", "orientation"), default_aes = ggplot2::aes(weight = NULL),
