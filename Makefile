@@ -33,7 +33,7 @@ document-r:
 	Rscript -e 'roxygen2::roxygenise("r_bridge")'
 
 # R CMD check runs the examples, the vignette and testthat, but exits with 0 after a note.
-# The second run has no Python, and checks only what could then fail.
+# The last step runs those three again with no Python, where their guards must hold.
 # R_LIBS_USER keeps out packages that were built for another R.
 check-r document-r: export R_LIBS_USER = $(CURDIR)/build/r/none
 check-r: export RETICULATE_PYTHON = $(shell command -v python)
@@ -43,16 +43,16 @@ check-r: export _R_CHECK_EXAMPLE_TIMING_THRESHOLD_ = 600
 check-r: export _R_CHECK_CRAN_INCOMING_REMOTE_ = false
 check-r: export _R_CHECK_SYSTEM_CLOCK_ = false
 check-r:
-	rm -rf build/r && mkdir -p build/r/bare
+	rm -rf build/r && mkdir -p build/r
 	cp -RL r_bridge build/r/fresh
 	Rscript -e 'roxygen2::roxygenise("build/r/fresh")'
 	diff -r -x DESCRIPTION r_bridge build/r/fresh || (echo "Run make document-r." && false)
 	cd build/r && R CMD build ../../r_bridge && R CMD check --as-cran --no-manual pyl1kde_*.tar.gz
 	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
-	grep '^Status: OK' build/r/pyl1kde.Rcheck/00check.log
-	cd build/r/bare && CI= RETICULATE_PYTHON=none _R_CHECK_USE_CODETOOLS_=false \
-		R CMD check --no-manual --no-codoc ../pyl1kde_*.tar.gz
-	grep '^Status: OK' build/r/bare/pyl1kde.Rcheck/00check.log
+	@grep '^Status: OK' build/r/pyl1kde.Rcheck/00check.log
+	cd build/r/pyl1kde.Rcheck && export CI= RETICULATE_PYTHON=none R_LIBS=$$PWD && \
+		for script in pyl1kde-Ex.R tests/testthat.R; do Rscript $$script > /dev/null || exit; done && \
+		Rscript -e 'knitr::knit("pyl1kde/doc/pyl1kde.Rmd", quiet = TRUE)'
 
 .venv/%.done: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,16 +1,17 @@
 # A fit as data frames. pyl1kde/r/_serve/tables.py computes the columns.
 
-#' @importFrom generics tidy
-#' @export
-generics::tidy
-
-#' @importFrom generics glance
-#' @export
-generics::glance
-
-#' @importFrom generics augment
-#' @export
-generics::augment
+# roxygen's usual `generics::tidy` would run in pyl1kde.r.export(), where generics may be absent.
+#' Generics from Other Packages
+#'
+#' [generics::tidy()], [generics::glance()] and [generics::augment()] are exported again. For their
+#' methods, see [tidy.l1kde()].
+#'
+#' @name reexports
+#' @aliases tidy glance augment
+#' @keywords internal
+#' @importFrom generics tidy glance augment
+#' @export tidy glance augment
+NULL
 
 #' A Fit as a Data Frame
 #'
