@@ -32,7 +32,8 @@ check-python:
 document-r:
 	Rscript -e 'roxygen2::roxygenise("r_bridge")'
 
-# R CMD check runs the examples, the vignette and testthat, but exits with 0 after a note.
+# R CMD build runs the vignette. R CMD check runs the examples and testthat, but exits with 0 after
+# a warning or a note.
 # The last step runs those three again with no Python, where their guards must hold.
 # R_LIBS_USER keeps out packages that were built for another R.
 check-r document-r: export R_LIBS_USER = $(CURDIR)/build/r/none
@@ -47,7 +48,8 @@ check-r:
 	cp -RL r_bridge build/r/fresh
 	Rscript -e 'roxygen2::roxygenise("build/r/fresh")'
 	diff -r -x DESCRIPTION r_bridge build/r/fresh || (echo "Run make document-r." && false)
-	cd build/r && R CMD build ../../r_bridge && R CMD check --as-cran --no-manual pyl1kde_*.tar.gz
+	cd build/r && R CMD build ../../r_bridge && \
+		R CMD check --as-cran --no-manual --no-vignettes pyl1kde_*.tar.gz
 	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
 	@grep '^Status: OK' build/r/pyl1kde.Rcheck/00check.log
 	cd build/r/pyl1kde.Rcheck && export CI= RETICULATE_PYTHON=none R_LIBS=$$PWD && \
