@@ -27,8 +27,8 @@
 #' @param add whether to draw on the current plot.
 #' @param drawlabels whether to write on each contour the probability that it encloses.
 #' @param n the number of points along each variable.
-#' @param xlab,ylab,zlab,main,log,xlim,ylim,theta,phi,... arguments of [plot.default()], [image()] or
-#'   [persp()]. With more than two variables, `plot` gives a pairs plot, which has its own labels.
+#' @param xlab,ylab,zlab,main,log,xlim,ylim,theta,phi,... arguments of [plot.default()], [image()]
+#'   or [persp()]. With more than two variables, `plot` gives a pairs plot, with its own labels.
 #' @return
 #' A joint fit has class `"l1kde_joint"`. Its `H` is the bandwidth matrix on the transformed scale,
 #' as \pkg{ks} defines it. It works with `print`, `summary`, `logLik`, [dl1kde()], [rl1kde()],

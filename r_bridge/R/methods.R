@@ -78,7 +78,8 @@ summary.l1kde <- function(object, ...) {
   table <- function(rows) {
     frames <- lapply(rows, list2DF)
     if (is_grouped(object)) return(stack_rows(keys_in_names(object), frames))
-    if (is_joint(object)) stack_rows(data.frame(variable = object$data.name), frames) else frames[[1]]
+    if (!is_joint(object)) return(frames[[1]])
+    stack_rows(data.frame(variable = object$data.name), frames)
   }
   values <- if (is_joint(object)) {
     maps <- unname(vapply(object$transform, map_formula, ""))

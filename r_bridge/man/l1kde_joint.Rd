@@ -71,8 +71,8 @@ l1_marginal(fit, column)
 
 \item{col}{the contours' colours, from the innermost, or those of the image or the surface.}
 
-\item{xlab, ylab, zlab, main, log, xlim, ylim, theta, phi, ...}{arguments of \code{\link[=plot.default]{plot.default()}}, \code{\link[=image]{image()}} or
-\code{\link[=persp]{persp()}}. With more than two variables, \code{plot} gives a pairs plot, which has its own labels.}
+\item{xlab, ylab, zlab, main, log, xlim, ylim, theta, phi, ...}{arguments of \code{\link[=plot.default]{plot.default()}}, \code{\link[=image]{image()}}
+or \code{\link[=persp]{persp()}}. With more than two variables, \code{plot} gives a pairs plot, with its own labels.}
 
 \item{add}{whether to draw on the current plot.}
 
