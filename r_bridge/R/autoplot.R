@@ -27,7 +27,7 @@ autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = N
     x = variable_name(object), y = if (has_curve) "Density" else "Probability",
     colour = attr(object, "by"),
     caption = if (!is.null(band)) {
-      sprintf("Shaded: %g%% %s band, smoothing bias not included", 100 * level, as_band(band))
+      sprintf("Shaded: %g%% %s band for the true density", 100 * level, as_band(band))
     }
   )
   mapping <- columns(shown)

@@ -36,9 +36,9 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #' The standard generics, for a result of [l1kde()].
 #'
 #' @details
-#' The bands cover the smoothed density: the curve that the fit's map, degree and bandwidth give on
-#' average. Smoothing bias is not included. The simultaneous band is `NaN` where the data are too
-#' sparse.
+#' The bands are for the true density. They allow for smoothing bias and the fit's choices, but not
+#' for features too narrow for the sample to show. The simultaneous band is `NaN` where the data are
+#' too sparse.
 #'
 #' @param object,x a fit.
 #' @param newdata points, or a data frame that holds the variable. By default, the data.

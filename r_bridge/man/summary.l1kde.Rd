@@ -69,9 +69,9 @@ counts the complete rows of positive weight.
 The standard generics, for a result of \code{\link[=l1kde]{l1kde()}}.
 }
 \details{
-The bands cover the smoothed density: the curve that the fit's map, degree and bandwidth give on
-average. Smoothing bias is not included. The simultaneous band is \code{NaN} where the data are too
-sparse.
+The bands are for the true density. They allow for smoothing bias and the fit's choices, but not
+for features too narrow for the sample to show. The simultaneous band is \code{NaN} where the data are
+too sparse.
 }
 \examples{
 \dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}

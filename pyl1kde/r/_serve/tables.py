@@ -83,7 +83,7 @@ def _overview(res: L1KDEResults | JointResults) -> Plain:
     has_rows = not res._fit.data.is_removed
     row = {"nobs": res.nobs, "nobs.effective": res.nobs_effective if has_rows else np.nan}
     if isinstance(res, L1KDEResults):
-        row |= _centre(res) | {"modes": len(res._fit.modes()), "atoms": len(res.atoms)}
+        row |= _centre(res) | {"modes": len(res.modes()), "atoms": len(res.atoms)}
         row |= {"atom.mass": sum(res.atoms.values()), "bw": res.bw}
     return row | {"degree": res.degree, "logLik": res.llf if has_rows else np.nan}
 

@@ -134,7 +134,7 @@ test_that("the stat serves ridgelines, whose atoms have a layer of their own", {
 test_that("autoplot draws each kind of fit, and names stay text", {
   fits <- l1kde(`a$b` ~ g, cbind(two, `a$b` = two$x))
   page <- page_of(autoplot(fits, band = "pointwise") + facet_wrap(~g))
-  for (text in c("a$b", "(25%)", "smoothing bias")) expect_match(page, text, fixed = TRUE)
+  for (text in c("a$b", "(25%)", "true density")) expect_match(page, text, fixed = TRUE)
   expect_equal(layer_data(autoplot(fits$b))$y, as.data.frame(fits$b)$density)
   joint <- l1kde(faithful)
   path <- layer_data(autoplot(joint, levels = 0.5, points = FALSE))
