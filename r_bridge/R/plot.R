@@ -29,7 +29,7 @@
 #' @param fill whether to shade under the curve. By default only ridges and violins are shaded.
 #' @param scale.by.size whether each group's area is its share of the rows, or of the weight.
 #' @return The fit, invisibly.
-#' @examples
+#' @examplesIf pyl1kde_available()
 #' plot(l1kde(faithful$eruptions), band = "simultaneous")
 #' plot(l1kde(rivers), log = TRUE, hist = TRUE)
 #' plot(l1kde(Sepal.Length ~ Species, iris), kind = "cdf")

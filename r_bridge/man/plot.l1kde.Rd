@@ -89,6 +89,7 @@ Discrete data have no curve, so their atoms use the left axis. In ridges and vio
 its probability written beside it. A violin also shows the fit's quartiles and median.
 }
 \examples{
+\dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 plot(l1kde(faithful$eruptions), band = "simultaneous")
 plot(l1kde(rivers), log = TRUE, hist = TRUE)
 plot(l1kde(Sepal.Length ~ Species, iris), kind = "cdf")
@@ -96,4 +97,5 @@ plot(l1kde(weight ~ feed, chickwts), kind = "ridge")
 
 hist(rivers, 40, freq = FALSE)
 lines(l1kde(rivers), col = 2)
+\dontshow{\}) # examplesIf}
 }

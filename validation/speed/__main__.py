@@ -9,7 +9,7 @@ import numpy as np
 from validation.report import judge
 
 # A process's peak memory never falls, so the part that reads it comes first.
-PARTS = ("beyond_memory", "fits", "features", "adapting", "in_r", "joint")
+PARTS = ("beyond_memory", "fits", "features", "adapting", "in_r", "in_ggplot", "joint")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m validation.speed", description=__doc__)
