@@ -32,18 +32,29 @@ check-python:
 document-r:
 	Rscript -e 'roxygen2::roxygenise("r_bridge")'
 
-# R CMD check runs the examples and testthat, but exits with 0 after a warning.
+# R CMD build runs the vignette. R CMD check runs the examples and testthat, but exits with 0 after
+# a warning or a note.
+# The last step runs those three again with no Python, where their guards must hold.
 # R_LIBS_USER keeps out packages that were built for another R.
 check-r document-r: export R_LIBS_USER = $(CURDIR)/build/r/none
 check-r: export RETICULATE_PYTHON = $(shell command -v python)
+# These parts of --as-cran need the network, or depend on the machine's load.
+check-r: export R_PROFILE_USER = $(CURDIR)/.ci/offline.R
+check-r: export _R_CHECK_EXAMPLE_TIMING_THRESHOLD_ = 600
+check-r: export _R_CHECK_CRAN_INCOMING_REMOTE_ = false
+check-r: export _R_CHECK_SYSTEM_CLOCK_ = false
 check-r:
 	rm -rf build/r && mkdir -p build/r
-	cp -R r_bridge build/r/fresh
+	cp -RL r_bridge build/r/fresh
 	Rscript -e 'roxygen2::roxygenise("build/r/fresh")'
 	diff -r -x DESCRIPTION r_bridge build/r/fresh || (echo "Run make document-r." && false)
-	cd build/r && R CMD build ../../r_bridge && R CMD check --no-manual pyl1kde_*.tar.gz
+	cd build/r && R CMD build ../../r_bridge && \
+		R CMD check --as-cran --no-manual --no-vignettes pyl1kde_*.tar.gz
 	@grep FAIL build/r/pyl1kde.Rcheck/tests/testthat.Rout | tail -n 1
-	@! grep '^Status:.*WARNING' build/r/pyl1kde.Rcheck/00check.log
+	@grep '^Status: OK' build/r/pyl1kde.Rcheck/00check.log
+	cd build/r/pyl1kde.Rcheck && export CI= RETICULATE_PYTHON=none R_LIBS=$$PWD && \
+		for script in pyl1kde-Ex.R tests/testthat.R; do Rscript $$script > /dev/null || exit; done && \
+		Rscript -e 'knitr::knit("pyl1kde/doc/pyl1kde.Rmd", quiet = TRUE)'
 
 .venv/%.done: pyproject.toml
 	$(PYTHON) -m venv .venv
