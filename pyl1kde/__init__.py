@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from pyl1kde import adapters, transforms
 from pyl1kde._estimate.kernels import KERNELS, Kernel
+from pyl1kde._fit.replay import JointMaps
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
 from pyl1kde.bandwidths import (
@@ -60,6 +61,7 @@ __all__ = [
     "GroupedL1KDE",
     "GroupedResults",
     "JointL1KDE",
+    "JointMaps",
     "JointResults",
     "Kernel",
     "L1KDEResults",

@@ -249,9 +249,10 @@ class JointL1KDE(L1KDE):
         transform: Any = "auto",
         degree: int | Literal["auto"] = "auto",
         adjust: float = 1.0,
+        atoms: Any = "auto",
         rng: Seed = 0,
     ) -> JointResults:
-        """Estimate the distribution. The options are those of `L1KDE.fit`, less `atoms`.
+        """Estimate the distribution. The options are those of `L1KDE.fit`.
 
         Parameters
         ----------
@@ -267,6 +268,9 @@ class JointL1KDE(L1KDE):
             by column in which the others are "auto".
         adjust : float
             A factor on the bandwidth, so its square multiplies H.
+        atoms : {"auto", "all"}, None or dict
+            As for one variable: one setting for all columns, or a dict by column in which the
+            others are "auto". Atoms need the default `bw` and the Gaussian kernel.
 
         Examples
         --------
@@ -274,7 +278,7 @@ class JointL1KDE(L1KDE):
         array([[0.25, 0.  ],
                [0.  , 4.  ]])
         """
-        options = read_joint_options(self._data, bw, kernel, transform, degree, adjust)
+        options = read_joint_options(self._data, bw, kernel, transform, degree, adjust, atoms)
         record = JointFit.of(self._data, *options, read_rng(rng))
         return JointResults(record, cast(Model[Any], self))
 

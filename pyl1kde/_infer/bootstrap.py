@@ -45,7 +45,7 @@ class Replicates:
             else:
                 reweighting, resamples = None, (record.resampled(rng) for _ in range(count))
             for _ in progress(range(count), "Resampling"):
-                values.append(statistic(next(resamples)))
+                values.append(statistic(cast(Record, next(resamples))))
                 if values[-1].shape != estimate.shape:
                     raise ValueError(
                         f"statistic must give as many numbers for each resample as for the fit, "

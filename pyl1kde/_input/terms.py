@@ -121,8 +121,8 @@ class Terms:
                 raise absent_columns("exog", list(self.expressions), data)
         return pd.DataFrame(columns, index=data.index)
 
-    def only(self, name: str) -> "Terms":
-        return Terms({name: self.expressions[name]})
+    def only(self, *names: str) -> "Terms":
+        return Terms({name: self.expressions[name] for name in names})
 
     def pack(self) -> dict[str, Any]:
         return {name: each and each.pack() for name, each in self.expressions.items()}

@@ -63,7 +63,7 @@ def layer_of(fit: Fit, choices: Choices, limits: Interval, log_x: bool, share: f
     """The marks that `choices` ask for, with every height multiplied by `share`."""
     if choices.hist and fit.data.is_removed:
         raise ValueError(
-            "hist needs the data, but the fit was saved with remove_data=True; "
+            "hist needs the data, which a conditional or a fit saved with remove_data=True lacks; "
             "leave hist out, or use a fit that has its data"
         )
     least, is_density = 0 if log_x else -np.inf, choices.curve == "density"

@@ -12,10 +12,12 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._report import intervals, notes
+from pyl1kde._report.conditional_summary import of_conditional
 from pyl1kde._report.joint_summary import of_joint
 from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, place, size_rows
 from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
+from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
@@ -29,12 +31,14 @@ _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None) -> TextSummary:
     if isinstance(fit, GroupedFit):
         return _of_groups(fit, str(yname or fit.name), title or f"{_TITLE}s by Group")
+    is_conditional = isinstance(fit.data, Conditioned)
     if isinstance(fit, Fit):
-        return _of_one(fit, str(yname or fit.data.names[0]), title or _TITLE)
+        name, title = str(yname or fit.data.names[0]), title or _TITLE
+        return of_conditional(fit, [name], title) if is_conditional else _of_one(fit, name, title)
     names = fit.data.names if yname is None else yname
     if isinstance(names, str) or len(names) != len(fit.data.names):
         raise ValueError(f"yname must be a list of {len(fit.data.names)} names; got {names!r}")
-    return of_joint(fit, names, title or _TITLE)
+    return (of_conditional if is_conditional else of_joint)(fit, names, title or _TITLE)
 
 
 def _of_one(fit: Fit, name: str, title: str) -> TextSummary:

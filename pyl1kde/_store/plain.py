@@ -11,6 +11,7 @@ from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.rows import complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
+from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
 from pyl1kde._store import plans
 from pyl1kde._store.joint import read_joint, write_joint
@@ -48,7 +49,7 @@ def _write(fit: AnyFit, keep: Keep) -> Plain:
         }
     if isinstance(fit, Fit):
         return {"data": _write_data(fit.data, keep), **plans.write_density(fit)}
-    if not (keep.rows or fit.plan.degree):
+    if fit.is_sum_over_rows and not keep.rows:
         raise ValueError(
             "remove_data=True cannot be used for a joint fit of degree 0, which is a sum over "
             "its rows; save it with its data, or fit with degree=2"
@@ -84,6 +85,8 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
 def _write_data(data: Data, keep: Keep) -> Plain:
     plain: Plain = {"names": list(data.names)} if data.is_joint else {"name": data.names[0]}
     plain |= {"dropped": float(data.dropped), "bounds": read_array(data.bounds).ravel()}
+    if isinstance(data, Conditioned):
+        plain |= {"given": data.given, "nearby": data.nearby}
     if data.is_removed or not keep.rows:
         return plain | {"nobs": float(data.nobs)}
     if isinstance(data.kept, Sample):
@@ -110,6 +113,9 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     names = read_texts(plain["names"]) if "names" in plain else (str(plain["name"]),)
     bounds = tuple(map(read_bounds, read_array(plain["bounds"]).reshape(len(names), 2)))
     known: Plain = {"names": names, "dropped": int(plain["dropped"]), "terms": terms}
+    if "given" in plain:
+        known |= {"given": str(plain["given"]), "nearby": float(plain["nearby"])}
+        return Conditioned(kept=int(plain["nobs"]), bounds=bounds, **known)
     if "nobs" in plain:
         return Data(kept=int(plain["nobs"]), bounds=bounds, **known)
     if "sketch" in plain:

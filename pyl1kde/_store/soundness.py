@@ -20,15 +20,25 @@ def check_sound(fit: AnyFit) -> None:
 
 
 def _checked_joint_mass(fit: JointFit) -> float:
-    plan, free = fit.plan, fit.distribution.mapped.free
-    _require(len(plan.ties) == len(plan.families) == len(fit.data.names), "it lacks a column")
-    is_covariance = np.isfinite(plan.bandwidth).all() and np.linalg.slogdet(plan.bandwidth).sign > 0
+    plan, strata = fit.plan, fit.strata
+    counts = {len(plan.ties), len(plan.families), len(plan.atoms), len(plan.transforms)}
+    _require(counts == {len(fit.data.names)}, "it lacks a column")
+    is_free = np.isnan(strata.keys).any(axis=0)
+    matrix = plan.bandwidth[np.ix_(is_free, is_free)]
+    is_covariance = np.isfinite(plan.bandwidth).all() and np.linalg.slogdet(matrix).sign > 0
     _require(is_covariance, "its bandwidth matrix is no covariance")
-    if isinstance(free, Mixture):
-        parts = free.frame.origin, free.means, free.covariances
-        _require(all(np.isfinite(part).all() for part in parts), "its components are not finite")
+    _require((strata.shares > 0).all() and not np.isinf(strata.keys).any(), "its atoms are bad")
+    mass = 0.0
+    for _, share, estimate in strata.members:
+        free = estimate.mapped.free if estimate else None
+        if isinstance(free, Mixture):
+            parts = free.frame.origin, free.frame.root, free.means, free.covariances
+            _require(
+                all(np.isfinite(each).all() for each in parts), "its components are not finite"
+            )
+        mass += share * (float(free.mass.sum()) if free else 1)
     _require(not np.isnan(fit.draws(1, np.random.default_rng(0))).any(), "its draws are NaN")
-    return float(free.mass.sum())
+    return mass
 
 
 def _checked_mass(fit: Fit) -> float:

@@ -13,6 +13,7 @@ from pyl1kde._input.frames import labelled, row_labels
 from pyl1kde._input.intervals import as_intervals
 from pyl1kde._input.queries import Values
 from pyl1kde._input.scalars import read_rng
+from pyl1kde._sample.given import Conditioned
 from pyl1kde._store import json_files
 from pyl1kde._store.plain import Keep
 from pyl1kde._typing import Seed
@@ -78,7 +79,7 @@ class Results(Generic[Record]):
     def _has_summary(self) -> bool:
         fit: Fit | JointFit | GroupedFit = self._fit
         members = fit.members.values() if isinstance(fit, GroupedFit) else [fit]
-        return not any(each.data.is_removed for each in members)
+        return all(isinstance(f.data, Conditioned) or not f.data.is_removed for f in members)
 
     def __str__(self) -> str:
         return str(self.summary()) if self._has_summary else repr(self)

@@ -95,6 +95,12 @@ draw_contours <- function(pair, view, lwd = 1.5, drawlabels = FALSE, ...) {
       pch = 16, cex = 0.5, col = grDevices::adjustcolor("grey45", view$opacity)
     )
   }
+  for (outline in pair$violins) {
+    graphics::polygon(outline$x, outline$y, col = faded("steelblue", 0.4), border = NA)
+  }
+  discs <- pair$discs
+  graphics::points(discs$x, discs$y, pch = 16, cex = 5 * sqrt(discs$mass), col = "steelblue")
+  if (!length(pair$levels)) return()
   graphics::contour(
     pair$x, pair$y, t(pair$heights),
     levels = pair$levels, labels = share_labels(view), col = view$col, lwd = lwd,
@@ -124,9 +130,14 @@ draw_pairs <- function(view, names, main, legend, ...) {
     graphics::par(mfg = c(i, i))
     graphics::plot.default(
       side$x, side$y,
-      type = "l", xlim = side$limits, ylim = range(0, 1.05 * side$y), xaxs = "i", yaxs = "i",
+      type = "l", xlim = side$limits, ylim = range(0, if (length(side$y)) 1.05 * side$y else 1),
+      xaxs = "i", yaxs = "i",
       axes = FALSE, frame.plot = TRUE, ann = FALSE
     )
+    if (length(side$atoms)) {
+      tops <- side$masses * graphics::par("usr")[4]
+      graphics::segments(side$atoms, 0, side$atoms, tops, lwd = 2)
+    }
     if (i == 1) graphics::mtext("Density", 2, line = 2.5, cex = graphics::par("cex"))
   }
   label(1, names[d])

@@ -185,7 +185,7 @@ def test_groups_and_joint_fits_without_their_data(tmp_path):
     model.fit(degree=2).save(path, remove_data=True)
     assert load(path).pdf(FRAME).equals(model.fit(degree=2).pdf(FRAME))
     with pytest.raises(ValueError, match="remove_data=True"):
-        load(path).marginal("x")
+        load(path).marginal("x").summary()
     with pytest.raises(ValueError, match="degree 0"):
         model.fit(degree=0).save(path, remove_data=True)
 

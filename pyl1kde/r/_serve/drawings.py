@@ -84,11 +84,16 @@ def lay_out_joint(state: Plain, levels: Floats, log: str) -> Plain:
 
     def side(axis: int) -> Plain:
         x, density = seen.curve(axis)
-        return {"limits": seen.limits[axis], "points": seen.points[axis], "x": x, "y": density}
+        margin = seen.margins[axis].distribution
+        drawn = {"x": x, "y": density, "atoms": margin.places, "masses": margin.masses}
+        return drawn | {"limits": seen.limits[axis], "points": seen.points[axis]}
 
     def pair(across: int, up: int) -> Plain:
         x, y, heights, cuts = seen.contours(across, up, shares)
-        return {"across": across, "up": up, "x": x, "y": y, "heights": heights, "levels": cuts}
+        drawn: Plain = {"x": x, "y": y, "heights": heights, "levels": cuts}
+        drawn["violins"] = [dict(zip("xy", each, strict=True)) for each in seen.violins(across, up)]
+        drawn["discs"] = dict(zip(("x", "y", "mass"), seen.discs(across, up), strict=True))
+        return drawn | {"across": across, "up": up}
 
     axes = range(len(seen.limits))
     return {
