@@ -91,13 +91,17 @@ class Lattice:
 
 def bin_linearly(positions: Floats, masses: Floats, size: int) -> Floats:
     """Share each mass between the two nodes around it, keeping its mean. Rows are independent."""
-    left = np.minimum(positions.astype(np.intp), size - 2)
-    right_part = masses * np.clip(positions - left, 0, 1)
+    left = np.floor(positions).clip(0, size - 2)
+    right_part = masses * (positions - left).clip(0, 1)
     rows = len(right_part)
-    index = (left + size * np.arange(rows)[:, None]).ravel()
-    binned = np.bincount(index, (masses - right_part).ravel(), rows * size)
-    binned[1:] += np.bincount(index, right_part.ravel(), rows * size)[:-1]
-    return np.asarray(binned, float).reshape(rows, size)
+    index = (left.astype(np.intp) + np.arange(0, rows * size, size)[:, None]).ravel()
+    # A complex number carries both shares, which halves the scattered additions.
+    parts, sums = np.empty(right_part.shape, complex), np.zeros(rows * size, complex)
+    parts.real, parts.imag = masses - right_part, right_part
+    np.add.at(sums, index, parts.ravel())
+    binned = sums.real.copy()
+    binned[1:] += sums.imag[:-1]
+    return binned.reshape(rows, size)
 
 
 def interpolate(curves: Floats, positions: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """The cut normal curve with a given mean and variance: the local model near an edge."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -44,21 +43,32 @@ def _coefficients() -> Floats:
     return np.stack([-np.log(total), c1, c2]).astype(np.float32)
 
 
+@cache
+def _interpolants(strides: tuple[int, ...]) -> Floats:
+    """The coefficients, with a leading axis of values and rises for each stride, the first first."""
+    table = _coefficients()
+    for stride in reversed(strides):
+        table = np.stack([table, np.roll(table, -stride, axis=-1) - table])
+    return table
+
+
 def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | None) -> Floats:
     """The log density at `z` of the cut normal curve with mean 0 and variance 1.
 
     Its support runs from -`below` to `above`; None stands for no edge. Where the edges allow no
     such variance, it is the cut exponential curve with mean 0.
     """
-    corners: list[tuple[Any, Any]] = [(0, 1.0)]
-    for distance, stride in ((below, 1), (above, _CELLS + 1)):
+    edges = {1: below, _CELLS + 1: above}
+    index, shares = np.float32(0), {}
+    for stride, distance in edges.items():
         if distance is not None:
             place = _CELLS * _NEAREST / distance.clip(1.0001 * _NEAREST, np.inf)
             cell = np.floor(place)
-            share, start = place - cell, cell.astype(np.intp) * stride
-            sides = ((start, 1 - share), (start + stride, share))
-            corners = [(i + j, v * w) for i, v in corners for j, w in sides]
-    table = _coefficients()
-    terms = [table.take(index, axis=1, mode="clip") * weight for index, weight in corners]
-    c0, c1, c2 = sum(terms[1:], terms[0])
+            index, shares[stride] = index + stride * cell, place - cell
+    terms = _interpolants(tuple(shares)).take(index.astype(np.intp), axis=-1, mode="clip")
+    for share in shares.values():
+        values, terms = terms
+        terms *= share
+        terms += values
+    c0, c1, c2 = terms
     return np.asarray(c0 + z * (c1 + z * c2))

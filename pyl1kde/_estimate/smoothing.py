@@ -1,6 +1,7 @@
 """Local fits to binned masses. Lengths are in nodes, and heights are masses per node."""
 
-from math import pi, sqrt
+from math import log, pi, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,13 @@ def _correlate(masses: Floats, taps: Floats) -> Floats:
     needed = max(size, radius + 1) + radius
     unit = 2 ** max(needed.bit_length() - 3, 0)
     length = -(-needed // unit) * unit
-    spectrum = np.fft.rfft(masses, length) * np.fft.rfft(taps[:, None, ::-1], length)
-    return np.fft.irfft(spectrum, length)[..., radius : radius + size]
+    # NumPy transforms several rows at once only if they need no padding, and stays in single
+    # precision only if it scales them.
+    rows = np.zeros((len(masses) + len(taps), length), masses.dtype)
+    rows[: len(masses), :size], rows[len(masses) :, : taps.shape[1]] = masses, taps[:, ::-1]
+    spectra = np.fft.rfft(rows, norm="forward")
+    products = length**2 * spectra[: len(masses)] * spectra[len(masses) :, None]
+    return np.fft.irfft(products, length)[..., radius : radius + size]
 
 
 def _above_round_off(sums: Floats) -> Mask:
@@ -67,33 +73,58 @@ def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) 
     return np.asarray(sums * _above_round_off(sums[0]))
 
 
-def log_quadratic(
-    total: Floats, first: Floats, second: Floats, widths: Floats, count: float, closed: Closed
-) -> Floats:
-    """The local log-quadratic likelihood estimate, from `local_moments` of `count` observations.
+class LocalNormals(NamedTuple):
+    """The local log-quadratic likelihood fit at each node, by width, row and node.
 
     Under a Gaussian kernel the local model is a normal curve, cut at the edges of the support,
     with the local mean and variance (Loader, 1996; Hjort and Jones, 1996).
+
+    Attributes
+    ----------
+    total : ndarray
+        The mass under the kernel.
+    z, step : ndarray
+        The node's distance from the local mean, and that between nodes, in standard deviations.
     """
-    width = widths.astype(total.dtype)[:, None, None]
-    reciprocal = 1 / (total + 1e-30)
-    mean = first * reciprocal
-    squared = mean * mean
-    variance = (second * reciprocal - squared).clip(0, np.inf)
-    # k points resolve no detail under 1/k of the window. Without this floor a lone point would
-    # become a spike.
-    nearby = total * np.exp(squared.clip(0, 60) / 2) * count
-    variance += 1 / (1 + nearby) ** 2 + 0.1 / width**2
-    precision = 1 / np.sqrt(variance)
-    z = -mean * precision
-    if any(closed):
-        centre = np.arange(total.shape[-1], dtype=total.dtype) / width + mean
-        below = centre * precision if closed[0] else None
-        above = ((total.shape[-1] - 1) / width - centre) * precision if closed[1] else None
-        exponent = log_max_entropy_density(z, below, above)
-    else:
-        exponent = -0.5 * z * z - float(np.log(2 * pi)) / 2
-    return np.asarray(np.exp(exponent.clip(-50, 50)) * total * precision / width)
+
+    total: Floats
+    z: Floats
+    step: Floats
+
+    @classmethod
+    def of(
+        cls, total: Floats, first: Floats, second: Floats, widths: Floats, count: float
+    ) -> "LocalNormals":
+        """From the `local_moments` of `count` observations."""
+        width = widths.astype(total.dtype)[:, None, None]
+        negated = -1 / (total + 1e-30)
+        z = first * negated
+        squared = z * z
+        # k points resolve no detail under 1/k of the window. Without this floor a lone point would
+        # become a spike.
+        nearby = np.exp(0.5 * squared.clip(0, 60))
+        nearby *= total
+        nearby *= count
+        nearby += 1
+        variance = 1 / nearby**2
+        variance -= (second * negated + squared).clip(-np.inf, 0)
+        variance += 0.1 / width**2
+        step = 1 / np.sqrt(variance, out=variance)
+        z *= step
+        step /= width
+        return cls(total, z, step)
+
+    def heights(self, closed: Closed) -> Floats:
+        """The estimate, with an edge at the first node and at the last if they are `closed`."""
+        total, z, step = self
+        if any(closed):
+            nodes = np.arange(z.shape[-1], dtype=z.dtype)
+            below = nodes * step - z if closed[0] else None
+            above = (nodes[-1] - nodes) * step + z if closed[1] else None
+            exponent = log_max_entropy_density(z, below, above)
+        else:
+            exponent = -0.5 * z * z - log(2 * pi) / 2
+        return np.asarray(np.exp(exponent.clip(-50, 50), out=exponent) * total * step)
 
 
 def integrate(heights: Floats) -> Floats:
@@ -119,4 +150,4 @@ def smooth(
     if degree == 0:
         return reflected_sums(binned, widths, kernel, reach, closed)
     total, first, second = local_moments(binned, widths, kernel, reach)
-    return log_quadratic(total, first, second, widths, count, closed)
+    return LocalNormals.of(total, first, second, widths, count).heights(closed)

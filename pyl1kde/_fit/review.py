@@ -19,6 +19,7 @@ Fitted = tuple[Plan, Distribution]
 _LEVELS = (np.arange(256) + 0.5) / 256
 # The ends and middles of cells through a tail, as the share of it that lies further out.
 _OUTWARD = np.geomspace(1, 1e-9, 401)
+_CELLS = -np.diff(_OUTWARD[::2])
 
 # A tail overreaches if, beyond the last row, it holds this many rows plus this share of them, or
 # this share of their variance.
@@ -98,10 +99,11 @@ class Review:
         """Where to end each tail, or NaN if it does not overreach."""
         estimate, (mean, variance) = distribution.continuous, self.sample.moments
         assert estimate is not None
-        cuts, below = np.full(2, np.nan), estimate.cdf(np.array(self.data.ends))
-        for side, beyond in enumerate((below[0], 1 - below[1])):
-            x = estimate.ppf(np.abs(side - beyond * _OUTWARD[1::2]))
-            shares = distribution.share * beyond * -np.diff(_OUTWARD[::2])
+        cuts, sides = np.full(2, np.nan), np.array([[0], [1]])
+        beyond = np.abs(sides - estimate.cdf(np.array(self.data.ends))[:, None])
+        tails = estimate.ppf(np.abs(sides - beyond * _OUTWARD[1::2]).ravel()).reshape(2, -1)
+        for side, x in enumerate(tails):
+            shares = distribution.share * beyond[side] * _CELLS
             by_variance = np.cumsum(shares * (x - mean) ** 2) / (_OUTER_VARIANCE * variance)
             if shares.sum() > self._outer_mass:
                 cuts[side] = self.data.ends[side]
@@ -126,7 +128,7 @@ class Review:
     def allowed(self) -> float:
         """The miss that chance explains. A curve also passes through the middle of a heap."""
         places, (_, at) = self._steps
-        heap = at[~np.isin(places, list(self.data.atoms))].max(initial=0)
+        heap = (at[~np.isin(places, list(self.data.atoms))] if self.data.atoms else at).max(initial=0)
         return float(_KOLMOGOROV / np.sqrt(self.sample.size) + heap / 2 + _UNSEEN)
 
     def miss(self, distribution: Distribution) -> float:

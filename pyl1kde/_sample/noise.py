@@ -4,6 +4,7 @@ High-order differences of counts in windows cancel a smooth density and leave th
 to Poisson's is 1 for rounding, and the mean repeat for repeated rows, with all that lies between.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
@@ -44,16 +45,24 @@ class Resolution:
     lengths: Floats
 
     def near(self, x: float) -> float:
+        if not len(self.places):
+            return 0.0
         middle = self.places.searchsorted(x)
-        return float(self.lengths[max(middle - 4, 0) : middle + 4].max(initial=0))
+        return float(self.lengths[max(middle - 4, 0) : middle + 4].max())
 
     def least_bandwidth(self, transform: Transform, degree: int) -> float:
         """The narrowest kernel that draws no comb, on the mapped scale."""
+        return float(self.least_bandwidths([transform])[degree][0])
+
+    def least_bandwidths(self, transforms: Sequence[Transform]) -> dict[int, Floats]:
+        """`least_bandwidth` under each map, by degree."""
         if not len(self.places):
-            return 0.0
-        share, factor = _HIDING[degree]
-        mapped = np.sort(self.lengths * np.exp(transform.log_slope(self.places)))
-        return float(factor * mapped[int(share * len(mapped))])
+            return {degree: np.zeros(len(transforms)) for degree in _HIDING}
+        mapped = np.sort(self.lengths * np.exp([t.log_slope(self.places) for t in transforms]))
+        return {
+            degree: factor * mapped[:, int(share * len(self.places))]
+            for degree, (share, factor) in _HIDING.items()
+        }
 
 
 UNLIMITED = Resolution(np.empty(0), np.empty(0))

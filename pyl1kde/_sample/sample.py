@@ -64,12 +64,12 @@ class Sample:
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def mass(self) -> Floats:
         """Each point's probability."""
         return np.broadcast_to(1 / len(self), len(self)) if self.weights is None else self.weights
 
-    @property
+    @cached_property
     def multiplicity(self) -> Counts:
         """Each point's number of observations."""
         return np.broadcast_to(1, len(self)) if self.counts is None else self.counts
@@ -120,10 +120,8 @@ class Sample:
         # The allowance keeps round-off from deciding when p is exactly a step of the function.
         level = np.asarray(p) * (1 - 1e-12)
         if self.weights is None:
-            rank = (level * len(self)).astype(np.intp)
-        else:
-            rank = np.searchsorted(self._cumulative, level)
-        return np.asarray(np.minimum(rank, len(self) - 1))
+            return np.asarray(np.minimum(level * len(self.values), len(self.values) - 1), np.intp)
+        return np.asarray(self._cumulative[:-1].searchsorted(level))
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The least points at which the distribution function reaches `p`."""
@@ -204,6 +202,6 @@ def run_starts(rows: int, width: float, value_at: Callable[[Ints], Floats]) -> I
         wide = value_at(np.minimum(starts + length, rows) - 1) - value_at(starts) > width
         settled.append(starts[~wide])
         length //= _FAN_OUT
-        starts = (starts[wide, None] + length * np.arange(_FAN_OUT)).ravel()
-        starts = starts[starts < rows]
-    return np.sort(np.concatenate([*settled, starts]))
+        starts = np.add.outer(length * np.arange(_FAN_OUT), starts[wide]).T.ravel()
+        starts = starts[: starts.searchsorted(rows)]
+    return np.sort(np.concatenate([*settled, starts]), kind="stable")

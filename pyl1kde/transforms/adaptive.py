@@ -10,6 +10,13 @@ from pyl1kde._typing import Floats, Interval
 from pyl1kde.transforms.base import Identity, Transform
 
 
+def _log_sum(logs: Floats) -> Floats:
+    """`np.logaddexp.reduce`, in a fraction of its time."""
+    top = logs.max(axis=0).clip(-1e308, np.inf)
+    with np.errstate(divide="ignore"):
+        return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))
+
+
 @dataclass(frozen=True)
 class NormalScores(Transform):
     """The normal quantile of a normal mixture's cdf, under which that mixture is standard normal.
@@ -53,13 +60,13 @@ class NormalScores(Transform):
         weights, means, sds = self._table
         # Each side is summed from its own tail, which keeps the digits of both.
         side = np.where(u < self._nodes[0][self._nodes[1].searchsorted(0)], 1, -1)
-        tail = np.logaddexp.reduce(np.log(weights) + log_ndtr(side * (u - means) / sds))
+        tail = _log_sum(np.log(weights) + log_ndtr(side * (u - means) / sds))
         return np.asarray(side * ndtri_exp(tail))
 
     def _log_slope(self, u: Floats, scores: Floats) -> Floats:
         weights, means, sds = self._table
         logs = np.log(weights / sds) - ((u - means) / sds) ** 2 / 2
-        return np.asarray(np.logaddexp.reduce(logs) + scores**2 / 2)
+        return np.asarray(_log_sum(logs) + scores**2 / 2)
 
     @cached_property
     def _nodes(self) -> tuple[Floats, Floats]:

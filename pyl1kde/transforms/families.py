@@ -36,11 +36,12 @@ class _Family(Transform):
     """A map whose fields are its numeric parameters."""
 
     def __post_init__(self) -> None:
-        name = type(self).__name__
-        if not all(isinstance(value, Real) and isfinite(value) for value in vars(self).values()):
-            raise ValueError(f"the parameters of {name} must be finite numbers; got {self}")
-        for parameter, value in vars(self).items():
-            object.__setattr__(self, parameter, float(value))
+        name, values = type(self).__name__, vars(self)
+        for parameter, value in values.items():
+            # The test for Real is slow, and a default fit makes dozens of maps.
+            if not (isinstance(value, (float, Real)) and isfinite(value)):
+                raise ValueError(f"the parameters of {name} must be finite numbers; got {self}")
+            values[parameter] = float(value)
         if broken := self._broken_rule():
             raise ValueError(f"{name} needs {broken}; got {self}")
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import ulp
 
 import numpy as np
 
 from pyl1kde._estimate.smoothing import Closed
 from pyl1kde._sample.noise import Resolution
 from pyl1kde._sample.sample import Sample
-from pyl1kde._typing import WHOLE_LINE, Floats, Interval
+from pyl1kde._typing import Floats, Interval
 from pyl1kde.transforms import (
     Arcsine,
     Asinh,
@@ -56,7 +57,7 @@ class Landmarks:
     @cached_property
     def quantiles(self) -> Floats:
         """Evenly spaced quantiles: the sample itself, if it is small and unweighted."""
-        count = int(np.clip(self.sample.size, 4, 2048))
+        count = int(min(max(self.sample.size, 4), 2048))
         return self.sample.quantile((np.arange(count) + 0.5) / count)
 
     @cached_property
@@ -72,11 +73,9 @@ class Landmarks:
     def depth(self, direction: int, share: float, gaps: int = 3) -> float:
         """The distance from an end of the data to pass `share` of it, or `gaps` gaps if more."""
         inward = self.sample.values[::direction]
-        at_share = self.sample.quantile(share if direction > 0 else 1 - share)
-        at_gaps = inward[min(gaps, len(inward) // 2)]
-        round_off = 4 * abs(np.spacing(inward[0]))
-        finest = max(round_off, self.resolution.near(inward[0]))
-        return float(max(abs(at_share - inward[0]), abs(at_gaps - inward[0]), finest))
+        end, at_gaps = inward.item(0), inward.item(min(gaps, len(inward) // 2))
+        at_share = self.sample.quantile(share if direction > 0 else 1 - share).item()
+        return max(abs(at_share - end), abs(at_gaps - end), 4 * ulp(end), self.resolution.near(end))
 
     def densest(self, share: float) -> float:
         """The middle of the shortest window that holds `share`, found by repeated halving."""
@@ -90,9 +89,9 @@ class Landmarks:
     def radii(self, center: float, shares: tuple[float, ...]) -> list[float]:
         """The distinct, positive distances from `center` within which the shares lie."""
         distances = np.sort(np.abs(self.quantiles - center))
-        ranks = np.maximum(np.multiply(shares, len(distances)).astype(np.intp), _FEWEST_MAGNIFIED)
-        radii = np.maximum(distances.take(ranks, mode="clip"), 2 * self.resolution.near(center))
-        return sorted(set(radii.tolist()) - {0.0})
+        ranks = [max(int(share * len(distances)), _FEWEST_MAGNIFIED) for share in shares]
+        finest = 2 * self.resolution.near(center)
+        return sorted({max(r, finest) for r in distances.take(ranks, mode="clip").tolist()} - {0.0})
 
 
 def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
@@ -101,12 +100,11 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
     end, scale = marks.sample.ends[sign < 0], sign * marks.depth(sign, 0.5)
     # Any nearer, the origin would raise a spike on the last few points.
     least, least_if_open = marks.depth(sign, 0), marks.depth(sign, 0, _GAPS_IF_OPEN)
-    near_side = LOWER if sign > 0 else UPPER
+    near_side, joints = (LOWER, (end, np.inf)) if sign > 0 else (UPPER, (-np.inf, end))
 
     def member(gap: float, power: float) -> Candidate:
         gap = max(gap, least)
         base = ShiftedPower(end - sign * gap, power, scale)
-        joints = np.where(near_side, marks.sample.ends, WHOLE_LINE).tolist()
         closings: tuple[Closed, ...] = (OPEN, near_side)
         if power and gap < least_if_open:
             closings = near_side, BOTH
@@ -116,10 +114,11 @@ def shifted_powers(marks: Landmarks) -> Iterator[Candidate]:
             lambda: [member(gap * factor, power) for factor in (1 / 2, 2)],
         )
 
-    gaps = np.geomspace(max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9), 7)
+    first, last = max(marks.depth(sign, 0.02) / 3, least), 3 * marks.depth(sign, 0.9)
+    gaps = [first * (last / first) ** (step / 6) for step in range(7)]
     for power, tried in ((0, gaps), (0.5, (least, least_if_open))):
         for gap in tried:
-            yield member(float(gap), power)
+            yield member(gap, power)
 
 
 def asinhs(marks: Landmarks) -> Iterator[Candidate]:

@@ -15,6 +15,7 @@ from pyl1kde._select.maps.edges import bounds_reached, out_to_bounds, with_soft_
 from pyl1kde._select.maps.scores import Grids
 from pyl1kde._typing import Interval
 from pyl1kde.transforms import Identity, Transform
+from pyl1kde.transforms.base import family_of
 
 # What each extra must gain in log likelihood to earn its place. An edge gains about 1 on any
 # data, and a false one draws a cliff, so it costs the most. A map that is centred on the densest
@@ -65,7 +66,7 @@ def choose(
     # The first candidate is the plainest, and the finer grid may show what it can do.
     finalists = [candidates[0], *leaders, *leaders[0].neighbours()]
     finalists = list({candidate.transform: candidate for candidate in finalists}.values())
-    final = contest.ranked(finalists, 128 if sample.size < 3000 else 192)
+    final = list(contest.ranked(finalists, 128 if sample.size < 3000 else 192))
     best = next(_exact_enough(final, sample), final[0])
     guessed = best.closed[0] and not reached[0], best.closed[1] and not reached[1]
     transform = best.candidate.transform
@@ -81,22 +82,21 @@ class _Contest:
     reached: Closed
     resolution: Resolution
 
-    def ranked(self, candidates: list[Candidate], cells: int) -> list[_Entry]:
+    def ranked(self, candidates: list[Candidate], cells: int) -> Iterator[_Entry]:
         """Every candidate under each of its choices of edges and degree, the best first."""
         sample, degrees, reached, resolution = vars(self).values()
-        maps = [candidate.transform for candidate in candidates]
+        # A map is extended only beyond the data, which is not where it is scored.
+        maps = [family_of(candidate.transform) for candidate in candidates]
         grids, dearer = Grids.under(maps, sample, cells), 1 + _DOUBLE_PRICE_SIZE / sample.size
         # As in the BIC, a needless map should grow ever rarer with the sample.
         map_price = _MAP_PRICE * max(1, np.log(sample.size) / 7)
         extras = [
-            map_price * (each.transform != Identity()) + _SEARCH_PRICE * each.searched
+            map_price * (not isinstance(each.transform, Identity)) + _SEARCH_PRICE * each.searched
             for each in candidates
         ]
         narrowing = _NARROWING_PRICE * np.arange(len(grids.widths))[:, None]
         prices, widths = dearer * np.array(extras) + narrowing, grids.widths[:, None] * grids.step
-        least = {
-            d: np.array([resolution.least_bandwidth(each, d) for each in maps]) for d in degrees
-        }
+        least = resolution.least_bandwidths(maps)
         if len(degrees) > 1:
             # Beside degree 2, the plain estimate is of use only where it is flat between two edges.
             least[0] = np.maximum(least[0], grids.span / 5)
@@ -104,23 +104,27 @@ class _Contest:
             {(lower or reached[0], upper or reached[1]) for lower, upper in candidate.closings}
             for candidate in candidates
         ]
-        entries = []
-        for closed, degree in product(sorted(set().union(*closings)), degrees):
-            if degree < max(degrees) and closed != BOTH:
-                continue
-            rows = np.flatnonzero([closed in tried for tried in closings])
-            net = grids.log_scores(rows, closed, degree) - prices[:, rows]
-            net[(widths < least[degree])[:, rows] | ~np.isfinite(net)] = -np.inf
-            scores = net.max(axis=0) - _DEGREE_PRICE * degree
-            scores -= dearer * _EDGE_PRICE * (sum(closed) - sum(reached))
-            # The price of narrowing guards the choice of map. In full it would hide true modes.
-            votes = np.exp(net + narrowing / 2 - (net + narrowing / 2).max(axis=0))
-            favoured = np.exp((np.log(widths[:, rows]) * votes).sum(axis=0) / votes.sum(axis=0))
-            entries += [
-                _Entry(score, candidates[row], closed, degree, bandwidth)
-                for score, row, bandwidth in zip(scores, rows, favoured, strict=True)
-            ]
-        return sorted(entries, key=lambda entry: -entry.score)
+        trials = [
+            (closed, degree, [row for row, tried in enumerate(closings) if closed in tried])
+            for closed, degree in product(sorted(set().union(*closings)), degrees)
+            if degree == max(degrees) or closed == BOTH
+        ]
+        # From here a column is a candidate under one choice of edges and degree.
+        columns = [(row, closed, degree) for closed, degree, rows in trials for row in rows]
+        rows = np.array([row for row, _, _ in columns])
+        net = np.hstack([grids.log_scores(np.array(r), c, d) for c, d, r in trials])
+        net, widths = net - prices[:, rows], widths[:, rows]
+        net[(widths < [least[d][row] for row, _, d in columns]) | ~np.isfinite(net)] = -np.inf
+        scores = net.max(axis=0) - [
+            _DEGREE_PRICE * degree + dearer * _EDGE_PRICE * (sum(closed) - sum(reached))
+            for _, closed, degree in columns
+        ]
+        # The price of narrowing guards the choice of map. In full it would hide true modes.
+        votes = np.exp(net + narrowing / 2 - (net + narrowing / 2).max(axis=0))
+        favoured = np.exp((np.log(widths) * votes).sum(axis=0) / votes.sum(axis=0))
+        for place in np.argsort(-scores, kind="stable").tolist():
+            row, closed, degree = columns[place]
+            yield _Entry(scores[place], candidates[row], closed, degree, favoured[place])
 
 
 def _exact_enough(entries: Iterable[_Entry], sample: Sample) -> Iterator[_Entry]:
@@ -131,7 +135,7 @@ def _exact_enough(entries: Iterable[_Entry], sample: Sample) -> Iterator[_Entry]
     for entry in entries:
         if id(entry.candidate) not in seen:
             seen.add(id(entry.candidate))
-            transform = entry.candidate.transform
+            transform = family_of(entry.candidate.transform)
             back = transform.inverse(np.nextafter(transform.forward(x), 0))
             if (np.abs(back - x) <= allowed).all():
                 yield entry

@@ -10,9 +10,9 @@ from pyl1kde._estimate.kernels import GAUSSIAN, Cutoff
 from pyl1kde._estimate.lattice import bin_linearly
 from pyl1kde._estimate.smoothing import (
     Closed,
+    LocalNormals,
     integrate,
     local_moments,
-    log_quadratic,
     reflected_sums,
 )
 from pyl1kde._sample.sample import Sample
@@ -90,28 +90,29 @@ class Grids:
         return _widths(self.binned.shape[1])
 
     @cached_property
-    def _moments(self) -> Floats:
-        operator = _moment_operator(self.binned.shape[1])
-        return (self.binned @ operator).reshape(3, len(self.widths), len(self.binned), -1)
+    def _fits(self) -> LocalNormals:
+        """The local fits to all the observations, and to all but one of those at each node."""
+        rows, nodes = self.binned.shape
+        moments = (self.binned @ _moment_operator(nodes)).reshape(3, len(self.widths), rows, -1)
+        totals, own = moments[[0, 0]], np.zeros_like(moments[0, 0])
+        own[:, _margin(nodes) : -_margin(nodes)] = self.own
+        (moments[0] - own).clip(0, np.inf, out=totals[1])
+        return LocalNormals.of(totals, moments[1], moments[2], self.widths, self.count)
 
     def log_scores(self, rows: Ints, closed: Closed, degree: int) -> Floats:
         """The leave-one-out log likelihood of the data, by width and row."""
-        nodes, widths, own = self.binned.shape[1], self.widths, self.own[rows]
-        margin = _margin(nodes)
-        before, after = (0 if is_closed else margin for is_closed in closed)
-        data = np.s_[..., before : before + nodes]
+        nodes = self.binned.shape[1]
         if degree == 0:
             operator, own_heights = _reflection_operator(nodes, closed)
-            left_out: Floats = self.binned[rows] @ operator - own * own_heights
+            left_out: Floats = self.binned[rows] @ operator - self.own[rows] * own_heights
         else:
-            total, first, second = self._moments[
-                :, :, rows, margin - before : margin + nodes + after
-            ]
-            mass = integrate(log_quadratic(total, first, second, widths, self.count, closed))
-            others = np.maximum(total[data] - own, 0)
-            left_out = log_quadratic(others, first[data], second[data], widths, self.count, closed)
-            left_out /= mass
-        logs = np.log(np.maximum(left_out, _FLOOR))
+            margin = _margin(nodes)
+            before, after = (0 if is_closed else margin for is_closed in closed)
+            support = np.s_[..., margin - before : margin + nodes + after]
+            fits = (np.ascontiguousarray(each.take(rows, axis=2)[support]) for each in self._fits)
+            whole, others = LocalNormals(*fits).heights(closed)
+            left_out = others[..., before : before + nodes] / integrate(whole)
+        logs = np.log(left_out.clip(_FLOOR, np.inf))
         return np.asarray(self.count * (np.vecdot(logs, self.scored[rows]) + self.log_slope[rows]))
 
 
@@ -145,16 +146,23 @@ def _thinned(sample: Sample, most: int) -> tuple[Ints, Floats]:
     """The ranks and masses of a few points that stand for the sample, closest in its tails."""
     if len(sample) <= most:
         return np.arange(len(sample)), np.array(sample.mass)
-    levels = np.sin(np.linspace(0, np.pi / 2, most + 1)) ** 2
-    ranks = sample.rank((levels[1:] + levels[:-1]) / 2)
+    middles, shares = _levels(most)
+    ranks = sample.rank(middles)
     ranks[0], ranks[-1] = 0, len(sample) - 1
-    starts = np.flatnonzero(np.diff(ranks, prepend=-1))
-    return ranks[starts], np.add.reduceat(np.diff(levels), starts)
+    (starts,) = np.append(True, ranks[1:] > ranks[:-1]).nonzero()
+    return ranks[starts], np.add.reduceat(shares, starts)
+
+
+@cache
+def _levels(count: int) -> tuple[Floats, Floats]:
+    """The middles and lengths of cells of probability that shrink towards 0 and 1."""
+    levels = np.sin(np.linspace(0, np.pi / 2, count + 1)) ** 2
+    return (levels[1:] + levels[:-1]) / 2, np.diff(levels)
 
 
 def _longest_gap(gaps: Floats) -> Floats:
     """The length to which to close the few gaps that would otherwise take up most of a grid."""
     few = max(2, gaps.shape[1] // 50)
     rest = np.partition(gaps, -few, axis=1)[:, :-few].sum(axis=1, keepdims=True)
-    long = np.count_nonzero(gaps > rest / 3, axis=1, keepdims=True)
+    long = (gaps > rest / 3).sum(axis=1, keepdims=True)
     return np.asarray(rest / np.maximum(long, 3))
