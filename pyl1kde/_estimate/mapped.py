@@ -82,7 +82,7 @@ class MappedEstimate:
     def profile(self) -> Profile:
         curve = self.curve
         x = self._within(self.transform.inverse(curve.knots))
-        heights = np.nan_to_num(curve.heights * np.exp(self.transform.log_slope(x)), posinf=np.inf)
+        heights = np.fmax(curve.heights * np.exp(self.transform.log_slope(x)), 0)
         finite = np.isfinite(x)
         widths = curve.widths[finite[1:] & finite[:-1]]
         return Profile(

@@ -12,10 +12,13 @@ from pyl1kde._typing import Floats, Mask
 Closed = tuple[bool, bool]
 
 
-def _correlate(masses: Floats, taps: Floats) -> Floats:
-    """Slide each row of `taps` along each row of `masses`; the result is (taps, rows, nodes)."""
+def _correlate(masses: Floats, taps: Floats, before: int = 0, after: int = 0) -> Floats:
+    """Slide each row of `taps` along each row of `masses`; the result is (taps, rows, nodes).
+
+    It leaves out `before` nodes at the start and `after` at the end.
+    """
     size, radius = masses.shape[1], taps.shape[1] // 2
-    needed = max(size, radius + 1) + radius
+    needed = max(size + radius - min(before, after), taps.shape[1])
     unit = 2 ** max(needed.bit_length() - 3, 0)
     length = -(-needed // unit) * unit
     # NumPy transforms several rows at once only if they need no padding, and stays in single
@@ -24,7 +27,7 @@ def _correlate(masses: Floats, taps: Floats) -> Floats:
     rows[: len(masses), :size], rows[len(masses) :, : taps.shape[1]] = masses, taps[:, ::-1]
     spectra = np.fft.rfft(rows, norm="forward")
     products = length**2 * spectra[: len(masses)] * spectra[len(masses) :, None]
-    return np.fft.irfft(products, length)[..., radius : radius + size]
+    return np.fft.irfft(products, length)[..., radius + before : radius + size - after]
 
 
 def _above_round_off(sums: Floats) -> Mask:
@@ -50,16 +53,27 @@ def reflected_sums(
     size, radius = binned.shape[1], int(reach * widths.max() + 0.5)
     _, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
     taps /= taps.sum(axis=1, keepdims=True)
-    mirrored = radius if all(closed) else min(radius, size - 1)
-    before, after = (mirrored * is_closed for is_closed in closed)
+    if all(closed) and radius >= size:
+        taps = _wrapped(taps, size - 1)
+    before, after = (min(radius, size - 1) if is_closed else 0 for is_closed in closed)
     if any(closed):
         # A mass on an edge is its own mirror image.
         doubled = binned.copy()
         doubled[:, :: size - 1] *= np.add(closed, 1)
         places = np.arange(-before, size + after) % (2 * size - 2)
         binned = doubled[:, size - 1 - np.abs(places - (size - 1))]
-    sums = _correlate(binned, taps)[..., before : before + size]
+    sums = _correlate(binned, taps, before, after)
     return sums * _above_round_off(sums)
+
+
+def _wrapped(taps: Floats, radius: int) -> Floats:
+    """Shorter taps with the same effect on masses that repeat every two `radius`."""
+    period, start = 2 * radius, (radius - taps.shape[1] // 2) % (2 * radius)
+    padded = np.zeros((len(taps), ((start + taps.shape[1]) // period + 1) * period), taps.dtype)
+    padded[:, start : start + taps.shape[1]] = taps
+    wrapped = np.zeros((len(taps), period + 1), taps.dtype)
+    wrapped[:, :-1] = padded.reshape(len(taps), -1, period).sum(axis=1)
+    return wrapped
 
 
 def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) -> Floats:
@@ -70,7 +84,7 @@ def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) 
     taps *= sqrt(2 * pi)
     sums = _correlate(binned, np.concatenate([taps, taps * z, taps * z * z]))
     sums = sums.reshape(3, len(widths), rows, size)
-    return np.asarray(sums * _above_round_off(sums[0]))
+    return np.asarray(sums * _above_round_off(sums[0]).astype(sums.dtype))
 
 
 class LocalNormals(NamedTuple):

@@ -40,32 +40,37 @@ class Rivals:
         draws = self.review.data.draws
         if not can_split(draws) or self.review.is_intricate(simple[1]):
             return simple
-        judge, best = Judge(draws, simple), simple
+        judge = Judge(draws, simple)
+        best, most = simple, None
         for rivals in self.families:
-            if found := list(rivals(*simple)):
-                # The simpler fit comes first, so it wins ties.
-                best = max([best, *found], key=judge.merit)
+            for rival in rivals(judge):
+                # The simpler fit came first, so it wins ties.
+                most = judge.simple_merit if most is None else most
+                if (merit := judge.merit(rival)) > most:
+                    best, most = rival, merit
             # No smooth mixture beats pieces that jump, and growing one would take long.
             if best is not simple and _has_a_cliff(*best):
                 break
         return best
 
     @property
-    def families(self) -> list[Callable[[Plan, Distribution], Iterator[Fitted]]]:
+    def families(self) -> list[Callable[[Judge], Iterator[Fitted]]]:
         return [self._at_a_pole, self._at_breaks, self._under_mixtures]
 
-    def _at_a_pole(self, plan: Plan, _: Distribution) -> Iterator[Fitted]:
+    def _at_a_pole(self, judge: Judge) -> Iterator[Fitted]:
+        plan = judge.simple[0]
         data, family = self.review.data, family_of(plan.transform)
-        quartiles = data.draws.quantile([0.25, 0.75])
-        if isinstance(family, Asinh) and family.scale < _POLE * np.ptp(quartiles):
+        low, high = data.draws.quantile([0.25, 0.75])
+        if isinstance(family, Asinh) and family.scale < _POLE * (high - low):
             yield from self._cut_at([family.center], plan)
 
-    def _at_breaks(self, plan: Plan, _: Distribution) -> Iterator[Fitted]:
+    def _at_breaks(self, judge: Judge) -> Iterator[Fitted]:
         data = self.review.data
         if 0 < len(cuts := find_cuts(data.draws, data.resolution)) < _MOST_PIECES:
-            yield from self._cut_at(cuts, plan)
+            yield from self._cut_at(cuts, judge.simple[0])
 
-    def _under_mixtures(self, plan: Plan, distribution: Distribution) -> Iterator[Fitted]:
+    def _under_mixtures(self, judge: Judge) -> Iterator[Fitted]:
+        plan, distribution = judge.simple
         assert distribution.continuous is not None
         data, family = self.review.data, family_of(plan.transform)
         valleys = _valleys(distribution.continuous, max(0.02, 8 / data.draws.size))
@@ -75,10 +80,12 @@ class Rivals:
         for base in [Identity(), unedged] if isinstance(family, ShiftedPower) else [Identity()]:
             finest = data.resolution.least_bandwidth(base, 2)
             table = fit_mixture(data.draws.mapped(base.forward), base.forward(valleys), finest)
-            if table.shape[1] > 1:
-                weights, means, sds = map(tuple, table.tolist())
+            if table.shape[1] < 2:
+                continue
+            weights, means, sds = map(tuple, table.tolist())
+            if judge.is_promising(scores := NormalScores(weights, means, sds, base)):
                 # Under its own scores the mixture is one normal curve, so a wide kernel suits.
-                choice = Choice(NormalScores(weights, means, sds, base), 2, 3.0)
+                choice = Choice(scores, 2, 3.0)
                 limits = self.options.limits(self.review.sample)
                 yield self.review.run(plan_for(data, self.options, limits, self.rng, choice))
 

@@ -77,17 +77,19 @@ def _above_all_others(rows: Floats) -> Mask:
 def _isolated(values: Floats, rows: Floats) -> Mask:
     through, last = np.cumsum(rows), len(rows) - 1
     # Away from the ends, only the commonest value in an eighth of the data can be isolated.
-    cuts = np.unique(np.append(through.searchsorted(np.arange(8) * through[-1] / 8), last + 1))
-    found, spread = np.zeros(len(rows), bool), np.ptp(np.quantile(values, [0.1, 0.9]))
+    cuts = sorted({*through.searchsorted(np.arange(8) * through[-1] / 8).tolist(), last + 1})
+    found = np.zeros(len(rows), bool)
     for i in {0, last} | {a + int(rows[a:b].argmax()) for a, b in pairwise(cuts)}:
-        if rows[i] < LEAST_ATOM_ROWS:
-            continue
         factor, probability = _AT_END if i in (0, last) else _INNER
+        # A few values always count, or one low count next door would make an atom.
+        beside = rows[max(i - 4, 0) : i].tolist() + rows[i + 1 : i + 5].tolist()
+        if rows[i] < max(factor * max(beside), LEAST_ATOM_ROWS):
+            continue
         reach = probability * (through[-1] - rows[i])
         # A sentinel lies so far out that the bulk is no neighbour, however near in probability.
-        reach /= 1 + (np.diff(values[max(i - 1, 0) : i + 2]).min() / spread) ** 2
+        low, high = np.interp([0.1 * last, 0.9 * last], np.arange(last + 1), values)
+        reach /= 1 + (np.diff(values[max(i - 1, 0) : i + 2]).min() / (high - low)) ** 2
         first, final = through.searchsorted([through[i] - rows[i] - reach, through[i] + reach])
-        # A few values always count, or one low count next door would make an atom.
-        before, after = rows[max(min(first, i - 4), 0) : i], rows[i + 1 : max(final, i + 4) + 1]
-        found[i] = _exceeds(rows[i], factor * max(before.max(initial=1), after.max(initial=1)))
+        rivals = rows[first:i].max(initial=1), rows[i + 1 : final + 1].max(initial=1)
+        found[i] = _exceeds(rows[i], factor * max(*rivals, *beside))
     return found

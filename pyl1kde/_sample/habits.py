@@ -33,7 +33,8 @@ class Habits:
 
 def name_habits(tally: Tally, layers: Layers, copies: float) -> Habits:
     values, rows, _, _, exact = tally
-    gaps = np.pad(np.where(exact[1:] & exact[:-1], np.diff(values), np.inf), 1, "reflect")
+    gaps = np.where(exact[1:] & exact[:-1], np.diff(values), np.inf)
+    gaps = np.concatenate([gaps[:2][-1:], gaps, gaps[-2:][:1]])
     nearest = np.minimum(gaps[1:], gaps[:-1])
     known, repeated = np.isfinite(nearest), copies > 1.5
     if not known.any():
@@ -54,4 +55,6 @@ def name_habits(tally: Tally, layers: Layers, copies: float) -> Habits:
 
 
 def _median(values: Floats, weights: Floats) -> float:
-    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    order = values.argsort()
+    through = weights[order].cumsum()
+    return float(values[order[through.searchsorted(through[-1] / 2)]])

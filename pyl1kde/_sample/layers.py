@@ -32,7 +32,7 @@ class Layers(NamedTuple):
 def layers(values: Floats, rows: Floats) -> Layers:
     """Split the rows at the ascending, distinct `values` into parts of unlike width."""
     slight = max(1.0, _SLIGHT * np.sqrt(rows.sum()))
-    light, heavy = np.flatnonzero(rows <= slight), np.flatnonzero(rows > slight)
+    light, heavy = (rows <= slight).nonzero()[0], (rows > slight).nonzero()[0]
     counts, lowest = rows[heavy], (np.sqrt(slight) + _CHANCE) ** 2
     floors = lowest * _LAYER_RATIO ** np.arange(np.log(rows.max() / lowest) / np.log(_LAYER_RATIO))
     ground = _spacings(values, np.ones((1, len(values)), bool))[:, heavy]
@@ -42,7 +42,8 @@ def layers(values: Floats, rows: Floats) -> Layers:
 
     owner, layer = np.nonzero((np.diff(widths, prepend=-1) > 0) & (counts[:, None] > floors))
     bottom = floors[layer] / counts[owner]
-    top = np.where(np.roll(layer, -1) > 0, np.roll(bottom, -1), 1)
+    top = np.ones(len(bottom))
+    np.copyto(top[:-1], bottom[1:], where=layer[1:] > 0)
     return Layers(
         np.append(light, heavy[owner]),
         np.append(np.zeros(len(light)), widths[owner, layer]),

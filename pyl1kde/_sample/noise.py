@@ -11,12 +11,16 @@ from math import comb
 import numpy as np
 
 from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.tally import median
 from pyl1kde._typing import Floats
 from pyl1kde.transforms import Transform
 
 _LEVELS = (np.arange(128) + 0.5) / 128
 _ORDER = 6
-_BINOMIAL = np.array([comb(_ORDER, k) for k in range(_ORDER + 1)]) / 2**_ORDER
+# Rows of weights on neighbouring windows: for their mean, and for their difference.
+_WINDOW_WEIGHTS = np.array(
+    [(comb(_ORDER, k) / 2**_ORDER, comb(_ORDER, k) * (-1) ** k) for k in range(_ORDER + 1)]
+).T
 # The variance of the difference over a window's mean count. Neighbouring windows overlap.
 _GAIN = (2 * comb(2 * _ORDER, _ORDER) - comb(2 * _ORDER, _ORDER + 1)) / 3
 # The mean of the root of the size of a standard normal variable.
@@ -83,7 +87,7 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     ratios = _over_poisson(points, places, windows)
     # One standard error, as a factor.
     doubt = np.exp(
-        1.7 * np.sqrt(1.5 * np.fmin(np.median(windows / spans, axis=1), 0.5) + 1 / len(_LEVELS))
+        1.7 * np.sqrt(1.5 * np.fmin(median(windows / spans), 0.5) + 1 / len(_LEVELS))
     )
     lower, upper = ratios / doubt, ratios * doubt
 
@@ -99,7 +103,7 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     # Rounding leaves the counts no common factor, as a balanced panel does.
     copies = np.clip(copies, np.gcd.reduce(np.ceil(rows).astype(np.int64)), max(most, 1))
     # A sparse tail or a far cluster must not set the bandwidth for the bulk.
-    spans = np.minimum(spans, 2 * np.median(spans))
+    spans = np.minimum(spans, 2 * median(spans))
     lengths = np.maximum(shares[best] * spans, _LEAST_DETAIL * widths)
     return float(copies), Resolution(places, lengths)
 
@@ -118,7 +122,7 @@ def _over_poisson(points: Sample, places: Floats, windows: Floats) -> Floats:
     x = np.concatenate([[-np.inf], points.values, [np.inf]]).clip(nodes.min(), nodes.max())
     integral = np.append(0, np.cumsum(np.append(0, np.cumsum(points.multiplicity)) * np.diff(x)))
     counts = np.diff(np.interp(nodes, x, integral), 2, axis=0) / windows
-    variances = _GAIN * np.tensordot(_BINOMIAL, counts, 1)
-    scores = np.nan_to_num(np.abs(np.diff(counts, _ORDER, axis=0)[0]) / np.sqrt(variances))
+    means, differences = (_WINDOW_WEIGHTS @ counts.reshape(_ORDER + 1, -1)).reshape(2, *windows.shape)
+    scores = np.fmax(np.abs(differences) / np.sqrt(_GAIN * means), 0)
     # Roots keep a few true jumps or peaks from counting for much.
     return np.asarray((np.sqrt(scores).mean(axis=1) / _MEAN_ROOT) ** 4)

@@ -15,7 +15,7 @@ from pyl1kde._sample.layers import Layers, layers
 from pyl1kde._sample.noise import UNLIMITED, Resolution, measure_noise
 from pyl1kde._sample.observations import Observations
 from pyl1kde._sample.sample import Sample
-from pyl1kde._sample.tally import Tally, find, first_of_each_value
+from pyl1kde._sample.tally import Tally, find, first_of_each_value, median
 from pyl1kde._typing import Floats, Interval, Mask
 
 AtomRule = Literal["auto", "all"] | Sequence[float]
@@ -40,12 +40,15 @@ class Recording:
         Their distinct values, or None if they are taken as exact.
     limits : (float, float)
         The interval within which values are spread.
+    may_have_piles : bool
+        False if the tally has been searched for them in vain.
     """
 
     atoms: dict[float, float]
     rows: Sample
     tally: Tally | None = None
     limits: Interval = (-np.inf, np.inf)
+    may_have_piles: bool = True
 
     @cached_property
     def _layers(self) -> Layers:
@@ -57,7 +60,7 @@ class Recording:
         assert self.tally is not None
         (values, _, mass, counts, _), (index, widths, shares) = self.tally, self._layers
         # A heap at an end of the data, such as a full score, does not reach beyond it.
-        ends = values[[0, -1]] + np.median(np.diff(values)) * np.array([-0.5, 0.5])
+        ends = values[[0, -1]] + median(np.diff(values)) * np.array([-0.5, 0.5])
         low, high = (values[index] + widths * np.array([[-0.5], [0.5]])).clip(
             *ends.clip(*self.limits)
         )
@@ -71,7 +74,7 @@ class Recording:
     @cached_property
     def _levelled(self) -> "Recording":
         """The reading with any pile that is no atom cut down, so that it decides nothing."""
-        if self.tally is None or not (is_pile := piles(self.tally)).any():
+        if not (self.tally and self.may_have_piles and (is_pile := piles(self.tally)).any()):
             return self
         values, rows, mass, counts, exact = self.tally
         usual = np.interp(values, values[~is_pile], rows[~is_pile])
@@ -109,7 +112,7 @@ class Recording:
         draws.values[[0, -1]] = self.ends
         return draws
 
-    @property
+    @cached_property
     def ends(self) -> Interval:
         """The least and the greatest that a value can have been."""
         if self.tally is None:
@@ -136,7 +139,7 @@ class Recording:
             parts.append(Recording({}, rows) if part.atoms else part)
         return np.array(shares) / sum(shares), parts
 
-    @property
+    @cached_property
     def habits(self) -> Habits:
         if self.tally is None:
             return Habits()
@@ -147,8 +150,8 @@ class Recording:
         """Whether many rows hold too few independent observations to show a curve."""
         if self.tally is None:
             return False
-        rows, copies = self.tally.rows, self._noise[0]
-        return bool(len(rows) <= 40 and rows.mean() > 25 and rows.sum() < 20 * copies)
+        rows = self.tally.rows
+        return bool(len(rows) <= 40 and rows.mean() > 25 and rows.sum() < 20 * self._noise[0])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -175,11 +178,11 @@ class _WithIntervals(Recording):
     def draws(self) -> Sample:
         return self.spread.in_whole_counts(self.copies)
 
-    @property
+    @cached_property
     def ends(self) -> Interval:
         return self.spread.ends
 
-    @property
+    @cached_property
     def habits(self) -> Habits:
         return self.exact.habits
 
@@ -223,7 +226,7 @@ def read(sample: Sample, rule: AtomRule, limits: Interval) -> Recording:
     tally = tally.subset(~is_atom)
     if not (tally.rows[tally.exact] > 1).any():
         return Recording(atoms, rows)
-    recording = Recording(atoms, rows, tally, limits)
+    recording = Recording(atoms, rows, tally, limits, rule != "auto" or bool(atoms))
     if rule == "auto" and recording._is_a_few_values_repeated:
         return read(sample, "all", limits)
     return recording

@@ -57,10 +57,17 @@ def first_of_each_value(sample: Sample) -> Mask:
     for start in range(0, len(values) - 1, _BATCH):
         batch = values[start : start + _BATCH + 1]
         gaps, marks = batch[1:] - batch[:-1], is_first[start + 1 : start + len(batch)]
-        np.greater(gaps, 0, out=marks)
-        close = np.flatnonzero(marks & (gaps <= ROUND_OFF * (high - low)))
-        marks[close] = gaps[close] > ROUND_OFF * np.abs(batch[close])
+        np.greater(gaps, ROUND_OFF * (high - low), out=marks)
+        if not marks.all():
+            (close,) = (marks ^ (gaps > 0)).nonzero()
+            marks[close] = gaps[close] > ROUND_OFF * np.abs(batch[close])
     return is_first
+
+
+def median(values: Floats) -> Floats:
+    """`np.median` along the last axis, whose checks take longer than sorting a short array."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return np.asarray((ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2)
 
 
 def find(x: Floats, values: Floats, spread: float) -> Ints:

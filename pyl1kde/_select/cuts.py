@@ -55,7 +55,7 @@ def _gap(x: Floats, finest: Floats) -> int | None:
         return None
     lengths = np.maximum(x[k:] - x[:-k], 2 * finest[k:])
     ratios = np.diff(x)[k:-k] / np.maximum(lengths[: -k - 1], lengths[k + 1 :])
-    best = int(np.nan_to_num(ratios, posinf=0).argmax())
+    best = int(np.where(ratios < np.inf, ratios, 0).argmax())
     return best + k if k * np.log1p(ratios[best]) > log(len(x)) + _GAP_MARGIN else None
 
 
@@ -68,7 +68,7 @@ def _jump(x: Floats, finest: Floats) -> tuple[float, float] | None:
         steps = logs[k:] - logs[:-k]
         before, here, after = steps[: -2 * k], steps[k:-k], steps[2 * k :]
         trend = (before + after) / 2
-        scores = np.nan_to_num(np.minimum(np.abs(here) / sqrt(2), np.abs(here - trend) / sqrt(5)))
+        scores = np.fmax(np.minimum(np.abs(here) / sqrt(2), np.abs(here - trend) / sqrt(5)), 0)
         # In a heavy tail each step exceeds the last. A jump exceeds both of its neighbours.
         scores *= (here * (here - before) > 0) & (here * (here - after) > 0)
         if (score := scores.max() * sqrt(k)) > best:

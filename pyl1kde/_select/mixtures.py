@@ -25,12 +25,16 @@ class Mixture(NamedTuple):
 
 
 class _Groups(NamedTuple):
-    """Runs of the sample: rows of the mean of 1, x and x² in each, and their masses."""
+    """Runs of the sample: rows of the mean of 1, x and x² in each, and of those times its mass."""
 
     powers: Floats
-    mass: Floats
+    sums: Floats
     size: float
     finest: float
+
+    @property
+    def mass(self) -> Floats:
+        return np.asarray(self.sums[0])
 
 
 def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
@@ -44,7 +48,7 @@ def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
     # No run may straddle a gap between clusters.
     starts = np.union1d(np.append(0, starts), sample.values.searchsorted(valleys))
     sums = np.add.reduceat([mass, mass * z, mass * z * z], starts, axis=1)
-    groups = _Groups(sums / sums[0], sums[0], sample.size, finest / scale)
+    groups = _Groups(sums / sums[0], sums, sample.size, finest / scale)
 
     basins = ((valleys - centre) / scale).searchsorted(groups.powers[1])
     best = _improved(_from_shares(basins == np.unique(basins)[:, None], groups), groups)
@@ -64,7 +68,7 @@ def _neighbours(table: Floats, groups: _Groups) -> list[Floats]:
     """The mixture with a broad component added, with its worst one split, and without its least."""
     shares, _ = _shares(table, groups)
     z = (groups.powers[1] - table[1][:, None]) / table[2][:, None]
-    skew, kurtosis = ((shares * groups.mass * z**k).sum(axis=1) / table[0] for k in (3, 4))
+    skew, kurtosis = (shares * z * z * np.array([z, z * z])) @ groups.mass / table[0]
     worst = (table[0] * (skew**2 / 6 + (kurtosis - 3) ** 2 / 24)).argmax()
     halves = np.vstack([shares, shares[worst] * (z[worst] > 0)])
     halves[worst] -= halves[-1]
@@ -77,26 +81,25 @@ def _neighbours(table: Floats, groups: _Groups) -> list[Floats]:
 
 def _shares(table: Floats, groups: _Groups) -> tuple[Floats, float]:
     """Each component's share of each group, and the mean log likelihood."""
-    weights, means, sds = table
-    precisions = 1 / (sds * sds)
-    terms = (
-        np.log(weights / sds) - means * means * precisions / 2,
-        means * precisions,
-        -precisions / 2,
-    )
-    logs = np.transpose(terms) @ groups.powers
-    top = logs.max(axis=0)
-    heights = np.exp(logs - top)
-    totals = heights.sum(axis=0)
-    return heights / totals, float(groups.mass @ (np.log(totals) + top))
+    weights, means, sds = table[0], table[1], table[2]
+    curvatures = -0.5 / (sds * sds)
+    halved = means * curvatures
+    terms = np.array([np.log(weights / sds) + means * halved, -2 * halved, curvatures])
+    shares = terms.T @ groups.powers
+    top = np.maximum.reduce(shares)
+    shares -= top
+    np.exp(shares, out=shares)
+    totals = np.add.reduce(shares)
+    shares /= totals
+    return shares, float(groups.mass @ (np.log(totals) + top))
 
 
 def _from_shares(shares: Floats, groups: _Groups) -> Floats:
-    weights, first, second = groups.powers @ (shares * groups.mass).T + [[1e-300], [0], [0]]
-    means = first / weights
-    return np.array(
-        [weights, means, np.sqrt(np.maximum(second / weights - means**2, groups.finest**2 + 1e-14))]
-    )
+    table = groups.sums @ shares.T
+    table[0] += 1e-300
+    table[1:] /= table[0]
+    table[2] = np.sqrt(np.maximum(table[2] - table[1] ** 2, groups.finest**2 + 1e-14))
+    return table
 
 
 def _improved(table: Floats, groups: _Groups, to_beat: float = -np.inf) -> Mixture:

@@ -63,7 +63,7 @@ class NormalScores(Transform):
         tail = _log_sum(np.log(weights) + log_ndtr(side * (u - means) / sds))
         return np.asarray(side * ndtri_exp(tail))
 
-    def _log_slope(self, u: Floats, scores: Floats) -> Floats:
+    def _log_slope(self, u: Floats, scores: Floats | float) -> Floats:
         weights, means, sds = self._table
         logs = np.log(weights / sds) - ((u - means) / sds) ** 2 / 2
         return np.asarray(_log_sum(logs) + scores**2 / 2)
@@ -102,6 +102,11 @@ class NormalScores(Transform):
     def log_slope(self, x: Floats) -> Floats:
         u = self.base.forward(x).ravel()
         return self._log_slope(u, self._scores(u)).reshape(np.shape(x)) + self.base.log_slope(x)
+
+    def mixture_logpdf(self, x: Floats) -> Floats:
+        """The log density of the mixture itself at a flat array, on the data's scale."""
+        logs = self._log_slope(self.base.forward(x), 0) + self.base.log_slope(x)
+        return np.asarray(logs - np.log(2 * np.pi) / 2)
 
     def formula(self) -> str:
         parts = zip(*self._table[..., 0], strict=True)

@@ -90,7 +90,8 @@ def test_merged_points_do_not_sway_the_bandwidth(name, transform, monkeypatch):
 def test_ties_are_not_binned_away(name):
     r = np.random.default_rng(3)
     x = r.choice(r.normal(size=N), N) if name == "resampled" else TIED[name](r)
-    assert L1KDE(x)._data.digest is None
+    reduced = L1KDE(x)._data.digest
+    assert reduced is None or reduced.binned is None
 
 
 def test_rounding_can_be_coarse_at_the_peak_of_very_many_distinct_values():
