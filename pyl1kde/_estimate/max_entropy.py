@@ -1,6 +1,8 @@
 """The cut normal curve with a given mean and variance: the local model near an edge."""
 
-from functools import cache
+from functools import cache, reduce
+from math import log, pi
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from pyl1kde._typing import Floats
 _CELLS = 48
 _NEAREST = 0.5
 _FARTHEST = 14.0
+# In rows of many nodes it pays to pick out those that an edge can sway, which lie within this.
+_MANY_NODES, _SWAYED = 2048, 8.0
 
 
 @cache
@@ -45,7 +49,7 @@ def _coefficients() -> Floats:
 
 @cache
 def _interpolants(strides: tuple[int, ...]) -> Floats:
-    """The coefficients, with a leading axis of values and rises for each stride, the first first."""
+    """The coefficients, behind an axis of values and rises for each stride in turn."""
     table = _coefficients()
     for stride in reversed(strides):
         table = np.stack([table, np.roll(table, -stride, axis=-1) - table])
@@ -58,13 +62,26 @@ def log_max_entropy_density(z: Floats, below: Floats | None, above: Floats | Non
     Its support runs from -`below` to `above`; None stands for no edge. Where the edges allow no
     such variance, it is the cut exponential curve with mean 0.
     """
-    edges = {1: below, _CELLS + 1: above}
-    index, shares = np.float32(0), {}
+    sides = (1, below), (_CELLS + 1, above)
+    edges = {stride: distance for stride, distance in sides if distance is not None}
+    if edges and z.shape[-1] < _MANY_NODES:
+        return _between(z, edges)
+    logs = -0.5 * z * z - log(2 * pi) / 2
+    if edges:
+        nearest = reduce(np.minimum, edges.values()).reshape(-1, z.shape[-1])
+        (near,) = (nearest < _SWAYED).any(axis=0).nonzero()
+        logs[..., near] = _between(z[..., near], {s: d[..., near] for s, d in edges.items()})
+    return logs
+
+
+def _between(z: Floats, edges: dict[int, Floats]) -> Floats:
+    """Read the table, given the distance to each edge by its stride there."""
+    index: Any = 0
+    shares = {}
     for stride, distance in edges.items():
-        if distance is not None:
-            place = _CELLS * _NEAREST / distance.clip(1.0001 * _NEAREST, np.inf)
-            cell = np.floor(place)
-            index, shares[stride] = index + stride * cell, place - cell
+        place = _CELLS * _NEAREST / distance.clip(1.0001 * _NEAREST, np.inf)
+        cell = np.floor(place)
+        index, shares[stride] = index + stride * cell, place - cell
     terms = _interpolants(tuple(shares)).take(index.astype(np.intp), axis=-1, mode="clip")
     for share in shares.values():
         values, terms = terms

@@ -1,33 +1,16 @@
 """Local fits to binned masses. Lengths are in nodes, and heights are masses per node."""
 
-from math import log, pi, sqrt
+from math import pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from pyl1kde._estimate.correlation import correlate
 from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._estimate.max_entropy import log_max_entropy_density
 from pyl1kde._typing import Floats, Mask
 
 Closed = tuple[bool, bool]
-
-
-def _correlate(masses: Floats, taps: Floats, before: int = 0, after: int = 0) -> Floats:
-    """Slide each row of `taps` along each row of `masses`; the result is (taps, rows, nodes).
-
-    It leaves out `before` nodes at the start and `after` at the end.
-    """
-    size, radius = masses.shape[1], taps.shape[1] // 2
-    needed = max(size + radius - min(before, after), taps.shape[1])
-    unit = 2 ** max(needed.bit_length() - 3, 0)
-    length = -(-needed // unit) * unit
-    # NumPy transforms several rows at once only if they need no padding, and stays in single
-    # precision only if it scales them.
-    rows = np.zeros((len(masses) + len(taps), length), masses.dtype)
-    rows[: len(masses), :size], rows[len(masses) :, : taps.shape[1]] = masses, taps[:, ::-1]
-    spectra = np.fft.rfft(rows, norm="forward")
-    products = length**2 * spectra[: len(masses)] * spectra[len(masses) :, None]
-    return np.fft.irfft(products, length)[..., radius + before : radius + size - after]
 
 
 def _above_round_off(sums: Floats) -> Mask:
@@ -62,7 +45,7 @@ def reflected_sums(
         doubled[:, :: size - 1] *= np.add(closed, 1)
         places = np.arange(-before, size + after) % (2 * size - 2)
         binned = doubled[:, size - 1 - np.abs(places - (size - 1))]
-    sums = _correlate(binned, taps, before, after)
+    sums = correlate(binned, taps, before, after)
     return sums * _above_round_off(sums)
 
 
@@ -82,7 +65,7 @@ def local_moments(binned: Floats, widths: Floats, kernel: Kernel, reach: float) 
     radius = min(int(reach * widths.max() + 0.5), size - 1)
     z, taps = _taps(kernel, widths.astype(binned.dtype), reach, radius)
     taps *= sqrt(2 * pi)
-    sums = _correlate(binned, np.concatenate([taps, taps * z, taps * z * z]))
+    sums = correlate(binned, np.concatenate([taps, taps * z, taps * z * z]))
     sums = sums.reshape(3, len(widths), rows, size)
     return np.asarray(sums * _above_round_off(sums[0]).astype(sums.dtype))
 
@@ -131,13 +114,10 @@ class LocalNormals(NamedTuple):
     def heights(self, closed: Closed) -> Floats:
         """The estimate, with an edge at the first node and at the last if they are `closed`."""
         total, z, step = self
-        if any(closed):
-            nodes = np.arange(z.shape[-1], dtype=z.dtype)
-            below = nodes * step - z if closed[0] else None
-            above = (nodes[-1] - nodes) * step + z if closed[1] else None
-            exponent = log_max_entropy_density(z, below, above)
-        else:
-            exponent = -0.5 * z * z - log(2 * pi) / 2
+        nodes = np.arange(z.shape[-1], dtype=z.dtype)
+        below = nodes * step - z if closed[0] else None
+        above = (nodes[-1] - nodes) * step + z if closed[1] else None
+        exponent = log_max_entropy_density(z, below, above)
         return np.asarray(np.exp(exponent.clip(-50, 50), out=exponent) * total * step)
 
 

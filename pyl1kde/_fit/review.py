@@ -128,7 +128,9 @@ class Review:
     def allowed(self) -> float:
         """The miss that chance explains. A curve also passes through the middle of a heap."""
         places, (_, at) = self._steps
-        heap = (at[~np.isin(places, list(self.data.atoms))] if self.data.atoms else at).max(initial=0)
+        heap = (at[~np.isin(places, list(self.data.atoms))] if self.data.atoms else at).max(
+            initial=0
+        )
         return float(_KOLMOGOROV / np.sqrt(self.sample.size) + heap / 2 + _UNSEEN)
 
     def miss(self, distribution: Distribution) -> float:

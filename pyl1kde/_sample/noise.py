@@ -87,7 +87,7 @@ def measure_noise(points: Sample, widths: Floats, rows: Floats) -> tuple[float, 
     ratios = _over_poisson(points, places, windows)
     # One standard error, as a factor.
     doubt = np.exp(
-        1.7 * np.sqrt(1.5 * np.fmin(median(windows / spans), 0.5) + 1 / len(_LEVELS))
+        1.7 * np.sqrt(1.5 * np.fmin(np.median(windows / spans, axis=1), 0.5) + 1 / len(_LEVELS))
     )
     lower, upper = ratios / doubt, ratios * doubt
 
@@ -122,7 +122,9 @@ def _over_poisson(points: Sample, places: Floats, windows: Floats) -> Floats:
     x = np.concatenate([[-np.inf], points.values, [np.inf]]).clip(nodes.min(), nodes.max())
     integral = np.append(0, np.cumsum(np.append(0, np.cumsum(points.multiplicity)) * np.diff(x)))
     counts = np.diff(np.interp(nodes, x, integral), 2, axis=0) / windows
-    means, differences = (_WINDOW_WEIGHTS @ counts.reshape(_ORDER + 1, -1)).reshape(2, *windows.shape)
+    means, differences = (_WINDOW_WEIGHTS @ counts.reshape(_ORDER + 1, -1)).reshape(
+        2, *windows.shape
+    )
     scores = np.fmax(np.abs(differences) / np.sqrt(_GAIN * means), 0)
     # Roots keep a few true jumps or peaks from counting for much.
     return np.asarray((np.sqrt(scores).mean(axis=1) / _MEAN_ROOT) ** 4)

@@ -64,10 +64,10 @@ def first_of_each_value(sample: Sample) -> Mask:
     return is_first
 
 
-def median(values: Floats) -> Floats:
-    """`np.median` along the last axis, whose checks take longer than sorting a short array."""
-    ordered, count = np.sort(values), values.shape[-1]
-    return np.asarray((ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2)
+def median(values: Floats) -> float:
+    """`np.median`, whose checks take longer than sorting a short array."""
+    ordered = np.sort(values)
+    return float(ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
 
 
 def find(x: Floats, values: Floats, spread: float) -> Ints:

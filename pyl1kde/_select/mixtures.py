@@ -53,10 +53,12 @@ def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
     basins = ((valleys - centre) / scale).searchsorted(groups.powers[1])
     best = _improved(_from_shares(basins == np.unique(basins)[:, None], groups), groups)
     while best.table.shape[1] < MOST_COMPONENTS:
-        rivals = [_improved(each, groups, best.score) for each in _neighbours(best.table, groups)]
-        if (rival := max(rivals, key=lambda each: each.score)).score <= best.score + 0.5:
+        leader = best
+        for each in _neighbours(best.table, groups):
+            leader = max(leader, _improved(each, groups, leader.score), key=lambda fit: fit.score)
+        if leader.score <= best.score + 0.5:
             break
-        best = rival
+        best = leader
     if not np.isfinite(best.score):
         return np.empty((3, 0))
     table = best.table[:, best.table[1].argsort()] * [[1], [scale], [scale]]
@@ -65,7 +67,7 @@ def fit_mixture(sample: Sample, valleys: Floats, finest: float) -> Floats:
 
 
 def _neighbours(table: Floats, groups: _Groups) -> list[Floats]:
-    """The mixture with a broad component added, with its worst one split, and without its least."""
+    """The mixture with its worst component split, with a broad one added, and without its least."""
     shares, _ = _shares(table, groups)
     z = (groups.powers[1] - table[1][:, None]) / table[2][:, None]
     skew, kurtosis = (shares * z * z * np.array([z, z * z])) @ groups.mass / table[0]
@@ -73,8 +75,8 @@ def _neighbours(table: Floats, groups: _Groups) -> list[Floats]:
     halves = np.vstack([shares, shares[worst] * (z[worst] > 0)])
     halves[worst] -= halves[-1]
     tables = [
-        np.hstack([table * [[0.6], [1], [0.6]], np.array([[0.4], [0], [1]])]),
         _from_shares(halves, groups),
+        np.hstack([table * [[0.6], [1], [0.6]], np.array([[0.4], [0], [1]])]),
     ]
     return tables + [np.delete(table, table[0].argmin(), axis=1)] * (table.shape[1] > 2)
 
@@ -88,7 +90,8 @@ def _shares(table: Floats, groups: _Groups) -> tuple[Floats, float]:
     shares = terms.T @ groups.powers
     top = np.maximum.reduce(shares)
     shares -= top
-    np.exp(shares, out=shares)
+    # An exponential that underflows takes several times as long.
+    np.exp(shares.clip(-200, 0), out=shares)
     totals = np.add.reduce(shares)
     shares /= totals
     return shares, float(groups.mass @ (np.log(totals) + top))

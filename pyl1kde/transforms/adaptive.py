@@ -12,9 +12,9 @@ from pyl1kde.transforms.base import Identity, Transform
 
 def _log_sum(logs: Floats) -> Floats:
     """`np.logaddexp.reduce`, in a fraction of its time."""
-    top = logs.max(axis=0).clip(-1e308, np.inf)
-    with np.errstate(divide="ignore"):
-        return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))
+    top = logs.max(axis=0)
+    # An exponential that underflows takes several times as long.
+    return np.asarray(top + np.log(np.exp(np.fmax(logs - top.clip(-1e308), -50)).sum(axis=0)))
 
 
 @dataclass(frozen=True)
