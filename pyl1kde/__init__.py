@@ -35,6 +35,7 @@ from pyl1kde.models import L1KDE, FitWarning, GroupedL1KDE, GroupWarning, JointL
 from pyl1kde.results import (
     Bootstrap,
     Comparison,
+    GroupedJointResults,
     GroupedResults,
     JointResults,
     L1KDEResults,
@@ -58,6 +59,7 @@ __all__ = [
     "Difficulty",
     "FitWarning",
     "GroupWarning",
+    "GroupedJointResults",
     "GroupedL1KDE",
     "GroupedResults",
     "JointL1KDE",

@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from pyl1kde._infer.records import GroupedFit
 from pyl1kde._store import json_files, old_pickles
 from pyl1kde._store.plain import Keep, from_plain, to_plain
 from pyl1kde._store.plans import Plain
@@ -64,9 +63,8 @@ def _pickle(results: AnyResults) -> tuple[Callable[..., AnyResults], tuple[Plain
 
     A formula is code, so it stays outside that form, which a JSON file can also supply.
     """
-    fit = results._fit
-    terms = (next(iter(fit.members.values())) if isinstance(fit, GroupedFit) else fit).data.terms
-    plain = to_plain(fit, Keep(labels=True, objects=True))
+    terms = results._fit.data.terms
+    plain = to_plain(results._fit, Keep(labels=True, objects=True))
     return _unpickle, (plain, None if terms is None else terms.pack())
 
 

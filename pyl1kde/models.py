@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import replace
 from inspect import signature
 from types import MappingProxyType
 from typing import Any, Literal, cast
@@ -11,11 +10,9 @@ import numpy as np  # noqa: F401
 from numpy.typing import ArrayLike
 
 from pyl1kde._fit.fitting import fit
-from pyl1kde._fit.options import check_atoms, read_joint_options, read_options
-from pyl1kde._fit.planning import Options
+from pyl1kde._fit.options import check_atoms, read_joint_options, read_options, read_shared_options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
-from pyl1kde._infer.progress import progress
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.counts import look_like_counts
@@ -25,7 +22,14 @@ from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.groups import Groups, split
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.results import AnyResults, GroupedResults, JointResults, L1KDEResults, Model
+from pyl1kde.results import (
+    AnyResults,
+    GroupedJointResults,
+    GroupedResults,
+    JointResults,
+    L1KDEResults,
+    Model,
+)
 from pyl1kde.transforms import Transform
 
 
@@ -135,8 +139,8 @@ class L1KDE(Model[L1KDEResults]):
     ) -> "L1KDE | GroupedL1KDE":
         """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
 
-        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` one whose ``fit`` fits
-        each region.
+        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` or
+        ``"income + age ~ region"`` one whose ``fit`` fits each region.
 
         Parameters
         ----------
@@ -225,7 +229,9 @@ class L1KDE(Model[L1KDEResults]):
         options = read_options(data.bounds[0], bw, kernel, transform, degree, adjust, atoms)
         if isinstance(options.atoms, tuple) and options.atoms:
             check_atoms(options.atoms, data.sample)
-        return L1KDEResults(_fitted(data, options, rng, ""), self)
+        record = Fit(data, *fit(data, options, read_rng(rng)))
+        _warn_of_doubts(record)
+        return L1KDEResults(record, self)
 
 
 class JointL1KDE(L1KDE):
@@ -284,7 +290,7 @@ class JointL1KDE(L1KDE):
 
 
 class GroupedL1KDE:
-    """One variable in groups, as ``L1KDE.from_formula("income ~ region", data)`` makes it."""
+    """Rows in groups, as ``L1KDE.from_formula("income ~ region", data)`` makes them."""
 
     def __init__(self, groups: Groups) -> None:
         self._groups = groups
@@ -301,35 +307,31 @@ class GroupedL1KDE:
         """What is wrong with each other group."""
         return MappingProxyType(self._groups.failures)
 
-    def fit(self, **options: Any) -> GroupedResults:
-        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted.
+    def fit(self, **options: Any) -> GroupedResults | GroupedJointResults:
+        """Fit each group with the options of its model's ``fit``, warning of any that fails.
 
-        The groups share one reading: which values are atoms, and whether the variable crosses zero.
+        Groups of one variable share one reading: which values are atoms, and whether the variable
+        crosses zero.
         """
-        call = signature(L1KDE.fit).bind(self, **options)
+        groups = self._groups
+        is_joint = any(data.is_joint for data in groups.members.values())
+        call = signature((JointL1KDE if is_joint else L1KDE).fit).bind(self, **options)
         call.apply_defaults()
-        groups, given = self._groups, call.kwargs
-        rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
-        shared = read_options(groups.bounds, **given)
-        if groups.members:
-            pooled, rule = groups.pooled, shared.atoms
-            if isinstance(shared.atoms, tuple):
-                check_atoms(shared.atoms, pooled)
-            shared = shared.shared_by_groups(pooled)
-            if any(data.has_intervals for data in groups.members.values()):
-                # Points laid in intervals are no evidence of atoms, so each group finds its own.
-                shared = replace(shared, atoms=rule)
-        for group in progress(groups.members, "Fitting groups"):
-            try:
-                fits[group] = _fitted(groups.members[group], shared, rng, f"group {group!r}: ")
-            except ValueError as error:
-                failures[group] = str(error)
-        if not fits:
-            reason = next(iter(failures.values()), "no rows")
-            raise ValueError(f"no group could be fitted: {reason}")
-        for group, reason in failures.items():
+        given = call.kwargs
+        rng = given.pop("rng")
+        shared = None if is_joint else read_shared_options(groups, given)
+
+        def one(data: Data) -> Fit | JointFit:
+            if shared is None:
+                return JointFit.of(data, *read_joint_options(data, **given), read_rng(rng))
+            return Fit(data, *fit(data, shared, read_rng(rng)))
+
+        record = GroupedFit.of(groups, one)
+        for group, member in record.members.items():
+            _warn_of_doubts(member, f"group {group!r}: ")
+        for group, reason in record.failures.items():
             warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
-        return _grouped(GroupedFit(fits, failures, groups.name, groups.by, groups.dropped))
+        return cast(GroupedResults | GroupedJointResults, _results_of(record))
 
 
 def _warn_of_counts(*members: Data) -> None:
@@ -347,21 +349,15 @@ def _warn_of_counts(*members: Data) -> None:
         warnings.warn(message, WeightWarning, stacklevel=3)
 
 
-def _fitted(data: Data, options: Options, rng: Seed, prefix: str) -> Fit:
-    plan, distribution = fit(data, options, read_rng(rng))
-    for doubt in plan.doubts:
+def _warn_of_doubts(record: Fit | JointFit, prefix: str = "") -> None:
+    for doubt in record.plan.doubts if isinstance(record, Fit) else ():
         warnings.warn(prefix + doubt, FitWarning, stacklevel=3)
-    return Fit(data, plan, distribution)
-
-
-def _grouped(record: GroupedFit) -> GroupedResults:
-    members = record.members.items()
-    return GroupedResults(record, {g: L1KDEResults(f, L1KDE._holding(f.data)) for g, f in members})
 
 
 def _results_of(record: AnyFit) -> AnyResults:
-    """A record from storage, as the result that its model would have given."""
+    """A record as the result that its model would have given."""
     if isinstance(record, GroupedFit):
-        return _grouped(record)
+        members: Any = {group: _results_of(each) for group, each in record.members.items()}
+        return (GroupedJointResults if record.data.is_joint else GroupedResults)(record, members)
     model: Model[Any] = L1KDE._holding(record.data)
     return L1KDEResults(record, model) if isinstance(record, Fit) else JointResults(record, model)

@@ -12,9 +12,10 @@ from pyl1kde._estimate.kernels import Kernel, get_kernel
 from pyl1kde._fit.planning import Options
 from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
-from pyl1kde._input.rows import by_column
+from pyl1kde._input.rows import by_column, read_bounds
 from pyl1kde._input.scalars import as_positive
 from pyl1kde._sample.data import Data
+from pyl1kde._sample.groups import Groups
 from pyl1kde._sample.reading import AtomRule
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find
@@ -32,6 +33,20 @@ def read_options(
     """The options for one variable, with what "auto" means settled for each."""
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
     return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)
+
+
+def read_shared_options(groups: Groups, given: dict[str, Any]) -> Options:
+    """`read_options` for groups of one variable, with the reading that all their rows give."""
+    options = read_options(read_bounds(groups.bounds), **given)
+    if not groups.members:
+        return options
+    pooled = groups.pooled
+    if isinstance(options.atoms, tuple):
+        check_atoms(options.atoms, pooled)
+    shared = options.shared_by_groups(pooled)
+    # Points laid in intervals are no evidence of atoms, so each such group finds its own.
+    has_intervals = any(data.has_intervals for data in groups.members.values())
+    return replace(shared, atoms=options.atoms) if has_intervals else shared
 
 
 def read_joint_options(

@@ -62,13 +62,9 @@ class Replicates:
 
     def _percentiles(self, share: float) -> Floats:
         """The limits with `share` outside each. A value that is unknown may lie on either side."""
-        unknown = np.isnan(self.values)
-        return np.array(
-            [
-                np.quantile(np.where(unknown, far, self.values), level, axis=0, method="nearest")
-                for far, level in ((-np.inf, share), (np.inf, 1 - share))
-            ]
-        )
+        unknown, rank = np.isnan(self.values), max(int((len(self.values) + 1) * share), 1)
+        lower, upper = (np.where(unknown, far, self.values) for far in (-np.inf, np.inf))
+        return np.array([np.sort(lower, axis=0)[rank - 1], np.sort(upper, axis=0)[-rank]])
 
     @np.errstate(all="ignore")
     def interval(self, alpha: float) -> Floats:

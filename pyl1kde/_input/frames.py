@@ -71,7 +71,8 @@ def stacked(tables: "Mapping[Any, pd.DataFrame]", name: str) -> "pd.DataFrame":
     """One tidy frame, with the keys in the column `name` and the rows' labels in "statistic"."""
     import pandas as pd
 
-    whole = pd.concat(tables.values()).rename_axis("statistic").reset_index()
+    whole = pd.concat(tables.values())
+    whole = whole.rename_axis("statistic").reset_index(drop="statistic" in whole)
     keys = [key for key, table in tables.items() for _ in range(len(table))]
     whole.insert(0, name, keys, allow_duplicates=True)
     return whole

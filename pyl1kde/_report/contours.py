@@ -24,22 +24,10 @@ def plot_joint(
     if not {"colors", "cmap"} & set(style):
         style = {"colors": plt.colormaps["viridis"](np.linspace(0.75, 0, len(shares))), **style}
 
-    def draw_pair(ax: Axes, across: int, up: int) -> QuadContourSet | None:
-        if points:
-            x, y = seen.points[[across, up]]
-            ax.scatter(x, y, s=6, color="0.45", alpha=seen.opacity, lw=0)
-        for outline in seen.violins(across, up):
-            ax.fill(*outline, color="C0", alpha=0.4, lw=0)
-        x, y, masses = seen.discs(across, up)
-        if len(masses):
-            ax.scatter(x, y, s=600 * masses, color="C0", lw=0)
-        x, y, heights, cuts = seen.contours(across, up, shares)
-        return ax.contour(x, y, heights, levels=cuts[::-1], **style) if cuts else None
-
     if count == 2:
         ax = new_axes(ax)
         with outside_autoscaling(ax):
-            _legend(ax, draw_pair(ax, 0, 1), shares)
+            _legend(ax, draw_pair(ax, seen, (0, 1), shares, points, style), shares)
         make_room(ax, "x", [*extent(seen.margins[:1], ax.get_xscale()), *seen.limits[0]])
         make_room(ax, "y", [*extent(seen.margins[1:], ax.get_yscale()), *seen.limits[1]])
         label(ax, "x", fit.data.names[0], lambda: seen.margins[:1])
@@ -51,7 +39,8 @@ def plot_joint(
     figure, axes = _pairs_grid(fit.data.names)
     contours = None
     for across, up in combinations(range(count), 2):
-        contours = draw_pair(axes[up, across], across, up) or contours
+        drawn = draw_pair(axes[up, across], seen, (across, up), shares, points, style)
+        contours = drawn or contours
         axes[up, across].set(xlim=seen.limits[across], ylim=seen.limits[up])
     for axis, cell in enumerate(axes.diagonal()):
         cell.plot(*seen.curve(axis), color="C0")
@@ -61,6 +50,28 @@ def plot_joint(
         cell.set(xlim=seen.limits[axis], ylim=(0, None), yticks=[])
     _legend(figure, contours, shares, loc="upper right")
     return axes
+
+
+def draw_pair(
+    ax: Axes,
+    seen: JointView,
+    pair: tuple[int, int],
+    shares: list[float],
+    points: bool,
+    style: dict[str, Any],
+    colour: Any = None,
+) -> QuadContourSet | None:
+    """A group's `colour` is for its points and atoms."""
+    if points:
+        x, y = seen.points[list(pair)]
+        ax.scatter(x, y, s=6, color=colour or "0.45", alpha=seen.opacity, lw=0)
+    for outline in seen.violins(*pair):
+        ax.fill(*outline, color=colour or "C0", alpha=0.4, lw=0)
+    x, y, masses = seen.discs(*pair)
+    if len(masses):
+        ax.scatter(x, y, s=600 * masses, color=colour or "C0", lw=0)
+    x, y, heights, cuts = seen.contours(*pair, shares)
+    return ax.contour(x, y, heights, levels=cuts[::-1], **style) if cuts else None
 
 
 def _legend(owner: Any, contours: Any, shares: list[float], **options: Any) -> None:

@@ -28,7 +28,7 @@ _LOCATIONS: dict[str, Any] = {
 
 
 def plot_groups(
-    record: GroupedFit, ax: Any, choices: Choices, style: dict[str, Any]
+    record: GroupedFit[Fit], ax: Any, choices: Choices, style: dict[str, Any]
 ) -> Axes | NDArray[Any]:
     fits, groups = list(record.members.values()), list(map(group_name, record.members))
     if choices.arrangement == "facet":

@@ -105,7 +105,7 @@ def is_well_above_noise(selection: Selection | MatrixSelection) -> bool:
     return selection.distance > max(4 * selection.noise, 0.08)
 
 
-def on_groups(groups: GroupedFit) -> Iterator[str]:
+def on_groups(groups: GroupedFit[Fit]) -> Iterator[str]:
     yield "Each group has its own map and bandwidth, and its own summary says more."
     for group, reason in groups.failures.items():
         yield f"{group_name(group)} was not fitted: {reason}."

@@ -13,6 +13,7 @@ from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._report import intervals, notes
 from pyl1kde._report.conditional_summary import of_conditional
+from pyl1kde._report.joint_groups import of_joint_groups
 from pyl1kde._report.joint_summary import of_joint
 from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, place, size_rows
 from pyl1kde._report.tables import TextSummary
@@ -30,7 +31,8 @@ _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 @np.errstate(all="ignore")
 def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None) -> TextSummary:
     if isinstance(fit, GroupedFit):
-        return _of_groups(fit, str(yname or fit.name), title or f"{_TITLE}s by Group")
+        of_groups = of_joint_groups if fit.data.is_joint else _of_groups
+        return of_groups(fit, str(yname or fit.name), title or f"{_TITLE}s by Group")
     is_conditional = isinstance(fit.data, Conditioned)
     if isinstance(fit, Fit):
         name, title = str(yname or fit.data.names[0]), title or _TITLE
@@ -170,7 +172,7 @@ def _bandwidth_rows(plan: Plan) -> Iterator[Row]:
         )
 
 
-def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
+def _of_groups(groups: GroupedFit[Fit], name: str, title: str) -> TextSummary:
     fits, quartiles = list(groups.members.values()), _LEVELS[1:-1]
     summary = TextSummary(title, list(notes.on_groups(groups)))
     count = count_row(sum(fit.data.nobs for fit in fits), groups.dropped)

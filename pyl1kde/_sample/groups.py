@@ -1,18 +1,17 @@
-"""One variable's rows, split into groups."""
+"""Rows, split into groups."""
 
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pyl1kde._input.arrays import as_column, taken
+from pyl1kde._input.arrays import as_floats, taken
 from pyl1kde._input.counts import rows_dropped
 from pyl1kde._input.intervals import as_intervals, stand_ins
 from pyl1kde._input.rows import check_within, complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.table import sorted_rows
-from pyl1kde._typing import Interval
 
 if TYPE_CHECKING:
     from pyl1kde._input.formulas import Selected
@@ -26,7 +25,7 @@ class Groups(NamedTuple):
     name: str
     by: str
     dropped: int
-    bounds: Interval
+    bounds: object
 
     @property
     def pooled(self) -> Sample:
@@ -42,29 +41,26 @@ class Groups(NamedTuple):
 def split(selected: "Selected", bounds: object, missing: str) -> Groups:
     terms, endog, groups, weights, counts = selected
     assert groups is not None
-    if endog.shape[1] > 1:
-        raise ValueError(
-            f"formula can split only one variable into groups; got {list(endog.columns)}. "
-            'Fit "~ a + b" to each group, with subset='
-        )
-    pairs, keep = as_intervals(endog, "endog"), groups.notna().all(axis=1).to_numpy()
-    values = as_column(endog, "endog") if pairs is None else stand_ins(pairs)
+    is_joint, keep = endog.shape[1] > 1, groups.notna().all(axis=1).to_numpy()
+    pairs = None if is_joint else as_intervals(endog, "endog")
+    values = as_floats(endog, "endog") if pairs is None else stand_ins(pairs)
     complete = complete_rows(values, weights, missing, "endog", counts)
     if missing == "raise" and not keep.all():
         raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
-    keep, limits = keep if complete is None else keep & complete, read_bounds(bounds)
-    if pairs is None:
-        check_within(limits, values[keep if counts is None else keep & (counts > 0)], "endog")
+    keep = keep if complete is None else keep & complete
+    if pairs is None and not is_joint:
+        used = keep if counts is None else keep & (counts > 0)
+        check_within(read_bounds(bounds), values[used], "endog")
 
-    name, by, dropped = str(endog.columns[0]), ", ".join(groups), rows_dropped(keep, counts)
-    found = Groups({}, {}, name, by, dropped, limits)
+    name, by = ", ".join(map(str, endog.columns)), ", ".join(groups)
+    found = Groups({}, {}, name, by, rows_dropped(keep, counts), bounds)
     for key, members in groups.reset_index(drop=True).groupby(list(groups), observed=True):
         plain = tuple(part.item() if isinstance(part, np.generic) else part for part in key)
         group, rows = plain if len(key) > 1 else plain[0], members.index[keep[members.index]]
         try:
             own, times = taken(weights, rows), taken(counts, rows)
             found.members[group] = read_data(
-                endog.iloc[rows], own, limits, freq_weights=times, terms=terms
+                endog.iloc[rows], own, bounds, joint=is_joint, freq_weights=times, terms=terms
             )
         except ValueError as error:
             found.failures[group] = str(error)

@@ -2,8 +2,10 @@
 
 import json
 import os
+from base64 import b64decode, b64encode
 from math import isfinite
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +13,13 @@ from pyl1kde._infer.records import AnyFit
 from pyl1kde._store.plain import Keep, from_plain, to_plain
 from pyl1kde._store.soundness import check_sound
 
+# A longer array is written as its bytes, in base 64, which is ten times as quick.
+_MOST_AS_TEXT = 10_000
+
 
 @np.errstate(all="ignore")
 def read(content: bytes) -> AnyFit:
-    fit = from_plain(json.loads(content))
+    fit = from_plain(json.loads(content, object_hook=_unpacked))
     check_sound(fit)
     return fit
 
@@ -43,11 +48,17 @@ def _as_json(value: object) -> object:
     """JSON has no infinity and no NaN, so those are written as text."""
     if isinstance(value, dict):
         return {key: _as_json(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray) and len(value) > _MOST_AS_TEXT:
+        return {"float64": b64encode(np.ascontiguousarray(value, "<f8").data).decode()}
     if isinstance(value, np.ndarray):
         return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist())
     if isinstance(value, list):
         return [_as_json(item) for item in value]
     return str(value) if isinstance(value, float) and not isfinite(value) else value
+
+
+def _unpacked(entry: dict[str, Any]) -> object:
+    return np.frombuffer(b64decode(entry["float64"]), "<f8") if "float64" in entry else entry
 
 
 def _refuse_code(value: object) -> None:

@@ -65,16 +65,15 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
         key = entry["key"] if isinstance(entry["key"], list) else [entry["key"]]
         return tuple(key) if len(key) > 1 else key[0]
 
-    def density(entry: Plain) -> Fit:
-        return plans.read_density(entry, _read_data(entry["data"], terms))
+    def one(entry: Plain) -> Fit | JointFit:
+        data = _read_data(entry["data"], terms)
+        return read_joint(entry, data) if data.is_joint else plans.read_density(entry, data)
 
     plain = migrate(plain)
-    if plain["kind"] == "density":
-        return density(plain)
-    if plain["kind"] == "joint":
-        return read_joint(plain, _read_data(plain["data"], terms))
+    if plain["kind"] != "groups":
+        return one(plain)
     return GroupedFit(
-        {group(entry): density(entry) for entry in plain["groups"]},
+        {group(entry): one(entry) for entry in plain["groups"]},
         {group(entry): str(entry["reason"]) for entry in plain["failures"]},
         str(plain["name"]),
         str(plain["by"]),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
-from pyl1kde._infer.records import GroupedFit
+from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.frames import labelled, row_labels
 from pyl1kde._input.intervals import as_intervals
 from pyl1kde._input.queries import Values
@@ -22,7 +22,7 @@ from pyl1kde.results.bootstrap import Bootstrap, bootstrap
 if TYPE_CHECKING:
     from pyl1kde._report.tables import TextSummary
 
-Record = TypeVar("Record", bound=Fit | JointFit | GroupedFit, covariant=True)
+Record = TypeVar("Record", bound=AnyFit, covariant=True)
 Ungrouped = TypeVar("Ungrouped", bound=Fit | JointFit)
 
 
@@ -77,7 +77,7 @@ class Results(Generic[Record]):
 
     @property
     def _has_summary(self) -> bool:
-        fit: Fit | JointFit | GroupedFit = self._fit
+        fit: AnyFit = self._fit
         members = fit.members.values() if isinstance(fit, GroupedFit) else [fit]
         return all(isinstance(f.data, Conditioned) or not f.data.is_removed for f in members)
 

@@ -9,6 +9,7 @@ import numpy as np
 from pyl1kde._infer.bootstrap import Record, Replicates
 from pyl1kde._input.arrays import as_floats
 from pyl1kde._input.frames import is_pandas
+from pyl1kde._input.queries import Values
 from pyl1kde._input.scalars import as_count, as_share
 from pyl1kde._typing import Floats
 
@@ -29,7 +30,7 @@ class Bootstrap:
     _parts: tuple[Replicates, ...]
     _index: "pd.Index | None"
 
-    def _formed(self, parts: list[Floats]) -> Any:
+    def _formed(self, parts: list[Floats]) -> Values:
         """Join the parts, whose last axes are the statistic's."""
         if self._index is None:
             return parts[0].item() if not parts[0].ndim else parts[0].copy()
@@ -38,12 +39,12 @@ class Bootstrap:
         return pd.Series(np.concatenate(parts, axis=None), self._index)
 
     @property
-    def estimate(self) -> Any:
+    def estimate(self) -> Values:
         """The statistic of the fit itself."""
         return self._formed([part.estimate for part in self._parts])
 
     @property
-    def bse(self) -> Any:
+    def bse(self) -> Values:
         """The standard error: half the length of the resamples' central 68%."""
         return self._formed([part.standard_error for part in self._parts])
 
@@ -102,7 +103,7 @@ def bootstrap(
 def by_group(members: Mapping[Hashable, Bootstrap], name: str) -> Bootstrap:
     import pandas as pd
 
-    estimates = [each.estimate for each in members.values()]
+    estimates: list[Any] = [each.estimate for each in members.values()]
     groups = pd.Index(list(members), name=name, tupleize_cols=False)
     labels = [each.index if is_pandas(each) else range(np.size(each)) for each in estimates]
     index = groups

@@ -1,22 +1,20 @@
-"""The fits of one variable in several groups."""
+"""Fits by group: of one variable, and of several."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from pyl1kde._infer.bootstrap import REPLICATES
-from pyl1kde._infer.progress import progress
-from pyl1kde._infer.records import GroupedFit
-from pyl1kde._input.frames import frame, stacked
+from pyl1kde._infer.fit import Fit
+from pyl1kde._infer.joint_fit import JointFit
+from pyl1kde._input.frames import frame
 from pyl1kde._input.scalars import as_count, read_rng
 from pyl1kde._typing import Seed
-from pyl1kde.results.base import Results
-from pyl1kde.results.bootstrap import Bootstrap, by_group
+from pyl1kde.results.groups import ByGroup
+from pyl1kde.results.joint import JointResults
 from pyl1kde.results.single import L1KDEResults
 
 if TYPE_CHECKING:
@@ -29,7 +27,7 @@ MAX_PERMUTATIONS_IN_ALL = 10_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
+class GroupedResults(ByGroup[Fit, L1KDEResults]):
     """A read-only mapping from each group to its fit.
 
     Examples
@@ -43,70 +41,6 @@ class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
     >>> fits.compare().pvalue.tolist()
     [0.001]
     """
-
-    _members: dict[Hashable, L1KDEResults]
-
-    @property
-    def failures(self) -> Mapping[Hashable, str]:
-        """For each group that could not be fitted, the reason."""
-        return MappingProxyType(self._fit.failures)
-
-    @property
-    def endog_names(self) -> str:
-        """The variable."""
-        return self._fit.name
-
-    @property
-    def group_names(self) -> str:
-        """What it was split by."""
-        return self._fit.by
-
-    @property
-    def n_dropped(self) -> int:
-        """The number of rows dropped as incomplete."""
-        return self._fit.dropped
-
-    def __getitem__(self, group: Hashable) -> L1KDEResults:
-        if group in self.failures:
-            raise KeyError(f"group {group!r} was not fitted: {self.failures[group]}")
-        return self._members[group]
-
-    def __iter__(self) -> Iterator[Hashable]:
-        return iter(self._members)
-
-    def __len__(self) -> int:
-        return len(self._members)
-
-    def describe(
-        self,
-        percentiles: ArrayLike = (0.25, 0.5, 0.75),
-        alpha: float = 0.05,
-        *,
-        resamples: int = REPLICATES,
-        rng: Seed = 0,
-    ) -> "pd.DataFrame":
-        """Each group's `L1KDEResults.describe`, in one frame with a row for each number."""
-        generator = read_rng(rng)
-        tables = {
-            group: self[group].describe(percentiles, alpha, resamples=resamples, rng=generator)
-            for group in progress(self, "Groups")
-        }
-        return stacked(tables, self.group_names)
-
-    def bootstrap(
-        self,
-        statistic: Callable[[L1KDEResults], Any],
-        *,
-        resamples: int = REPLICATES,
-        rng: Seed = 0,
-    ) -> Bootstrap:
-        """`L1KDEResults.bootstrap` of each group's fit, labelled by group."""
-        generator = read_rng(rng)
-        members = {
-            group: self[group].bootstrap(statistic, resamples=resamples, rng=generator)
-            for group in progress(self, "Groups")
-        }
-        return by_group(members, self.group_names)
 
     def compare(
         self, *, permutations: int = 999, method: str = "holm", rng: Seed = 0
@@ -174,5 +108,20 @@ class GroupedResults(Results[GroupedFit], Mapping[Hashable, L1KDEResults]):
         )
         return plot_groups(self._fit, ax, choices, style)
 
-    def __repr__(self) -> str:
-        return f"<GroupedResults of {self.endog_names!r} by {self.group_names!r}: {list(self)}>"
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupedJointResults(ByGroup[JointFit, JointResults]):
+    """A read-only mapping from each group to its joint fit, as ``"a + b ~ group"`` gives it."""
+
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        levels: ArrayLike = (0.5, 0.95),
+        points: bool = True,
+        **style: Any,
+    ) -> "Axes":
+        """Draw the contours of two variables, with a colour for each group."""
+        from pyl1kde._report.joint_groups import plot_joint_groups
+
+        return plot_joint_groups(self._fit, ax, levels, points, style)

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyl1kde._fit.replay import JointMaps
+from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._input.arrays import read_only
-from pyl1kde._input.frames import frame
+from pyl1kde._input.frames import frame, stacked
 from pyl1kde._input.grids import read_lines
 from pyl1kde._input.queries import Values
 from pyl1kde._input.rows import position
@@ -165,6 +166,24 @@ class JointResults(DistributionResults[JointFit]):
         """
         fit = self._fit.marginal(position(column, self._fit.data.names, "column"))
         return L1KDEResults(fit, self.model._holding(fit.data))
+
+    def describe(
+        self,
+        percentiles: ArrayLike = (0.25, 0.5, 0.75),
+        alpha: float = 0.05,
+        *,
+        resamples: int = REPLICATES,
+        rng: Seed = 0,
+    ) -> "pd.DataFrame":
+        """Each marginal's `L1KDEResults.describe`, in one frame with a row for each number."""
+        generator = read_rng(rng)
+        tables = {
+            name: self.marginal(name).describe(
+                percentiles, alpha, resamples=resamples, rng=generator
+            )
+            for name in self._fit.data.names
+        }
+        return stacked(tables, "variable")
 
     @np.errstate(all="ignore")
     def hdr_level(self, level: float = 0.95) -> float:

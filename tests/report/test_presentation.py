@@ -89,7 +89,7 @@ def test_the_plot_shows_a_small_far_cluster_atoms_and_bands():
     res = L1KDE(np.r_[r.normal(size=900), r.normal(60, 1, 100), np.full(200, -9)]).fit()
     ax = res.plot(band="simultaneous", color="red")
     assert ax.get_xlim()[0] < -9 < 62 < ax.get_xlim()[1]
-    assert "bias not included" in ax.get_title(loc="right")
+    assert "for the true curve" in ax.get_title(loc="right")
     assert ax.figure.axes[1].lines[0].get_xydata().tolist() == [[-9, pytest.approx(1 / 6)]]
 
 

@@ -1,10 +1,13 @@
 """Fits by group."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
-from pyl1kde import L1KDE, GroupWarning
+from pyl1kde import L1KDE, GroupWarning, load
 
 R = np.random.default_rng(1)
 FRAME = pd.DataFrame(
@@ -65,3 +68,35 @@ def test_too_many_comparisons_are_refused(groups, message):
 def test_an_unknown_option_is_named(option):
     with pytest.raises(TypeError, match=f"^got an unexpected keyword argument '{option}'"):
         L1KDE.from_formula("income ~ region", FRAME).fit(**{option: 1})
+
+
+class TestJointGroups:
+    ROWS = (
+        np.random.default_rng(0).normal(size=(303, 2))
+        + np.repeat([0, 5, 9], [150, 151, 2])[:, None]
+    )
+    FRAME = pd.DataFrame(ROWS, columns=["a", "b"]).assign(g=np.repeat(list("uvw"), [150, 151, 2]))
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def fits(cls):
+        with pytest.warns(GroupWarning, match="'w'"):
+            return L1KDE.from_formula("a + b ~ g", cls.FRAME).fit(degree=2)
+
+    def test_each_group_is_fitted_as_it_would_be_alone(self, fits):
+        alone = L1KDE(self.FRAME[self.FRAME.g == "v"][["a", "b"]]).fit(degree=2)
+        assert list(fits) == ["u", "v"]
+        assert fits["v"].pdf([5, 5]) == alone.pdf([5, 5])
+        assert "Median b" in str(fits)
+        assert "w was not fitted" in str(fits)
+
+    def test_they_are_saved_described_and_drawn(self, fits, tmp_path):
+        fits.save(tmp_path / "fits.json")
+        for back in (load(tmp_path / "fits.json"), pickle.loads(pickle.dumps(fits))):
+            assert back["u"].pdf([0, 0]) == pytest.approx(fits["u"].pdf([0, 0]))
+        frame = fits.describe([], resamples=50).set_index(["g", "variable", "statistic"])
+        assert frame.ci_lower["v", "b", "mean"] < 5 < frame.ci_upper["v", "b", "mean"]
+        found = fits.bootstrap(lambda fit: fit.marginal("a").mean, resamples=60)
+        assert found.bse.tolist() == pytest.approx([150**-0.5] * 2, rel=0.35)
+        ax = fits.plot(Figure().subplots())
+        assert [text.get_text() for text in ax.get_legend().texts] == ["u (n = 150)", "v (n = 151)"]

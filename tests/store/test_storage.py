@@ -194,3 +194,11 @@ def test_a_marginal_keeps_its_tails(tmp_path):
     res = L1KDE(FRAME[["x", "y"]]).fit().marginal("y")
     res.save(tmp_path / "fit.json")
     assert load(tmp_path / "fit.json").logpdf(30) == res.logpdf(30)
+
+
+def test_many_rows_are_written_as_bytes_and_come_back_exactly(tmp_path):
+    x, weights = np.random.default_rng(0).lognormal(size=(2, 20_000))
+    L1KDE(x, weights=weights).fit().save(tmp_path / "fit.json")
+    model = load(tmp_path / "fit.json").model
+    assert (model.endog.tolist(), model.weights.tolist()) == (x.tolist(), weights.tolist())
+    assert list(json.loads((tmp_path / "fit.json").read_bytes())["data"]["values"]) == ["float64"]
