@@ -18,8 +18,9 @@ from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.counts import look_like_counts
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
+from pyl1kde._sample.chunks import is_chunked
 from pyl1kde._sample.data import Data, read_data
-from pyl1kde._sample.groups import Groups, split
+from pyl1kde._sample.groups import Groups, read_selected
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.results import (
@@ -147,7 +148,7 @@ class L1KDE(Model[L1KDEResults]):
         formula : str
             The formula. Like any formula it can run code, so it must be trusted.
         data : DataFrame
-            The columns that it names, from pandas, Polars or Arrow, or as a dict.
+            The columns that it names, from pandas, Polars, Arrow or Dask, or as a dict.
         subset : array_like, optional
             A mask, or the labels of the rows to use.
         weights, freq_weights : array_like or str, optional
@@ -164,18 +165,20 @@ class L1KDE(Model[L1KDEResults]):
         from formulaic.utils.context import capture_context
 
         from pyl1kde._input.formulas import evaluate
+        from pyl1kde._sample.partitions import read_partitions
 
-        columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
-        if columns.groups is not None:
-            groups = split(columns, bounds, missing)
-            _warn_of_counts(*groups.members.values())
-            return GroupedL1KDE(groups)
-        endog, is_joint = columns.endog, columns.endog.shape[1] > 1
-        rows = read_data(
-            endog, columns.weights, bounds, missing, is_joint, columns.counts, terms=columns.terms
-        )
-        _warn_of_counts(rows)
-        return cls._holding(rows)
+        found: Data | Groups
+        if is_chunked(data):
+            beside = {"subset": subset, "weights": weights, "freq_weights": freq_weights}
+            found = read_partitions(formula, data, beside, bounds, missing, capture_context(1))
+        else:
+            columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
+            found = read_selected(columns, bounds, missing)
+        if isinstance(found, Groups):
+            _warn_of_counts(*found.members.values())
+            return GroupedL1KDE(found)
+        _warn_of_counts(found)
+        return cls._holding(found)
 
     def fit(
         self,

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from distributed import Client, LocalCluster
 
 from pyl1kde.r._check import session
 
@@ -31,3 +32,10 @@ def r_data(live_r):
         return reply.values
 
     return load
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as local, Client(local):
+        yield

@@ -12,7 +12,9 @@ from pyl1kde._sample.filled import Filled
 from pyl1kde._sample.reading import read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find, first_of_each_value
-from pyl1kde._typing import WHOLE_LINE, Floats, Ints
+from pyl1kde._typing import WHOLE_LINE, Floats, Ints, Mask
+
+_LEVELS = np.sin(np.linspace(0, np.pi / 2, 512)) ** 2
 
 
 @np.errstate(all="ignore")
@@ -29,6 +31,9 @@ def permutation_test(
             "of the difference, and a log-rank or chi-squared test for its p-value"
         )
     first, second = map(_exchangeable, samples)
+    if any(sample.binned is not None and sample.binned.any() for sample in samples):
+        tallies = [_tallied(sample) for sample in samples]
+        first, second = _in_common_cells(tallies, [first.size, second.size])
     values = np.append(first.values, second.values)
     order = np.argsort(values)
     counts = np.append(first.multiplicity, second.multiplicity)[order]
@@ -99,3 +104,35 @@ def _exchangeable(sample: Sample) -> Sample:
     counts = np.diff(np.floor(np.cumsum(sample.mass) * total + 0.500001), prepend=0)
     kept = counts > 0
     return Sample(sample.values[kept], counts[kept] / total, counts[kept].astype(np.intp))
+
+
+def _in_common_cells(samples: Sequence[Sample], sizes: list[float]) -> list[Sample]:
+    """Count both in the same cells, since at a billion rows their own bins would tell them apart.
+
+    A value at which either has a cell's worth of ties is a cell of its own.
+    """
+    cuts = np.unique([sample.quantile(_LEVELS) for sample in samples])
+    ties = np.concatenate([sample.values[_is_tied(sample)] for sample in samples])
+    cuts = np.unique(np.concatenate([cuts, ties, np.nextafter(ties, -np.inf)]))
+    centres = np.where(np.isin(cuts, ties), cuts, (cuts + np.append(cuts[0], cuts[:-1])) / 2)
+    counted = []
+    for sample, size in zip(samples, sizes, strict=True):
+        heaps = np.where(_is_tied(sample), sample.mass, 0)
+        rest = sample.mass - heaps
+        below = np.interp(cuts, sample.values, np.cumsum(rest) - rest / 2, 0, rest.sum())
+        below += np.append(0, np.cumsum(heaps))[sample.values.searchsorted(cuts, "right")]
+        counts = np.diff(np.rint(np.append(0, below) * size)).astype(np.int64)
+        counted.append(Sample(centres, counts / counts.sum(), counts).subset(counts > 0))
+    return counted
+
+
+def _tallied(sample: Sample) -> Sample:
+    """The sample with a point for each distinct value. A sketch has that already."""
+    starts = np.flatnonzero(first_of_each_value(sample))
+    return sample.merged(starts) if sample.binned is None else sample
+
+
+def _is_tied(sample: Sample) -> Mask:
+    """Mark the points that are one value with at least a cell's share of the mass."""
+    is_exact = True if sample.binned is None else ~sample.binned
+    return is_exact & (sample.multiplicity > 1) & (sample.mass > 0.1 / len(_LEVELS))

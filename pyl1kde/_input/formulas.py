@@ -31,8 +31,6 @@ def evaluate(
     formula: str, data: Any, subset: Any, weights: Any, counts: Any, context: Mapping[str, Any]
 ) -> Selected:
     """Read the formula's columns, the weights and the counts from the rows in `subset`."""
-    if not isinstance(formula, str):
-        raise TypeError(f'formula must be text such as "~ income"; got {formula!r}')
     data = as_pandas(data, "data")
     if not isinstance(data, pd.DataFrame | Mapping):
         raise TypeError(f"data must be a DataFrame or a dict of columns; got {type(data).__name__}")
@@ -50,8 +48,20 @@ def evaluate(
     return Selected(terms, terms.evaluate(frame), groups, weights, counts)
 
 
+def names_used(formula: str) -> tuple[list[str], list[str], set[str]]:
+    """The variables, the grouping terms, and every name in them."""
+    variables, by = _parse(formula)
+    return list(variables), list(by), _names(variables | by)
+
+
+def _names(terms: dict[str, bool]) -> set[str]:
+    return {name for text, code in terms.items() for name in (names_in(text) if code else [text])}
+
+
 def _parse(formula: str) -> tuple[dict[str, bool], dict[str, bool]]:
     """The text of each variable and of each grouping term, and whether it is code."""
+    if not isinstance(formula, str):
+        raise TypeError(f'formula must be text such as "~ income"; got {formula!r}')
     try:
         parsed = formulaic.Formula(formula)
     except (formulaic.errors.FormulaicError, SyntaxError) as error:
@@ -82,10 +92,9 @@ def _callers_columns(
     terms: dict[str, bool], frame: pd.DataFrame, context: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The caller's arrays that the terms name and that have a value for each row."""
-    names = {name for text, code in terms.items() for name in (names_in(text) if code else [text])}
     columns = {
         name: context[name]
-        for name in names - set(frame)
+        for name in _names(terms) - set(frame)
         if getattr(context.get(name), "shape", None) == (len(frame),)
     }
     for name, column in columns.items():

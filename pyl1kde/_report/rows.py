@@ -28,7 +28,7 @@ def size_rows(data: Data) -> Iterator[Row]:
     yield count_row(data.nobs, data.dropped)
     if data.counts is not None:
         yield "Lines of the table:", f"{len(data.counts):,}"
-    if data.weights is not None:
+    if data.is_weighted:
         yield "Effective size:", f"{data.size:,.1f} (weighted)"
 
 

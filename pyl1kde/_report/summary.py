@@ -193,7 +193,7 @@ def _of_groups(groups: GroupedFit[Fit], name: str, title: str) -> TextSummary:
     ]
     header = ["n", "Eff. n", "25%", "50%", "75%", "Beyond", "Atoms", "Map", "Degree", "Bandwidth"]
     idle = {
-        "Eff. n": all(fit.data.weights is None for fit in fits),
+        "Eff. n": not any(fit.data.is_weighted for fit in fits),
         "Beyond": not any(fit.distribution.beyond.mass for fit in fits),
         "Atoms": not any(fit.distribution.atoms for fit in fits),
     }

@@ -26,6 +26,7 @@ from pyl1kde._sample.digest import digest
 from pyl1kde._sample.filled import Beyond
 from pyl1kde._sample.layout import Layout
 from pyl1kde._sample.sample import Sample, with_positive_weight
+from pyl1kde._sample.sketch import Sketched
 from pyl1kde._sample.table import sorted_rows
 from pyl1kde._typing import Counts, Floats, Interval, Mask
 
@@ -55,7 +56,7 @@ class Data:
     """
 
     names: tuple[str, ...]
-    kept: Floats | Sample | int
+    kept: Floats | Sketched | int
     bounds: tuple[Interval, ...]
     weights: Floats | None = None
     labels: "pd.Index | None" = None
@@ -70,6 +71,11 @@ class Data:
     @property
     def has_intervals(self) -> bool:
         return isinstance(self.kept, np.ndarray) and self.kept.ndim == 2 and not self.is_joint
+
+    @property
+    def is_weighted(self) -> bool:
+        is_sketch = isinstance(self.kept, Sample)
+        return self.size < 0.999 * self.nobs if is_sketch else self.weights is not None
 
     @property
     def is_removed(self) -> bool:
@@ -91,7 +97,7 @@ class Data:
         if isinstance(self.kept, int):
             return self.kept
         if isinstance(self.kept, Sample):
-            return int(self.kept.multiplicity.sum())
+            return self.kept.rows
         if self.is_joint:
             return len(self.cloud)
         if self.counts is not None:
@@ -271,9 +277,7 @@ def read_data(
     `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
     """
     if is_chunked(endog):
-        if freq_weights is not None:
-            raise ValueError("freq_weights cannot be used with Dask data; compute the table first")
-        sketch, dropped = read_chunked(endog, weights, missing, joint)
+        sketch, dropped = read_chunked(endog, weights, freq_weights, missing, joint)
         return Data(_names(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
     table = endog if isinstance(endog, Ends) else frames.as_pandas(endog, "endog")
     ends = None if joint else as_intervals(table, "endog")

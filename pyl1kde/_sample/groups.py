@@ -12,8 +12,11 @@ from pyl1kde._input.rows import check_within, complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.table import sorted_rows
+from pyl1kde._typing import Ints
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pyl1kde._input.formulas import Selected
 
 
@@ -38,10 +41,13 @@ class Groups(NamedTuple):
         return sorted_rows(values, None, np.ceil(counts).astype(np.int64))
 
 
-def split(selected: "Selected", bounds: object, missing: str) -> Groups:
+def read_selected(selected: "Selected", bounds: object, missing: str) -> Data | Groups:
+    """The data that a formula selects, split if it has groups."""
     terms, endog, groups, weights, counts = selected
-    assert groups is not None
-    is_joint, keep = endog.shape[1] > 1, groups.notna().all(axis=1).to_numpy()
+    is_joint = endog.shape[1] > 1
+    if groups is None:
+        return read_data(endog, weights, bounds, missing, is_joint, counts, terms=terms)
+    keep = groups.notna().all(axis=1).to_numpy()
     pairs = None if is_joint else as_intervals(endog, "endog")
     values = as_floats(endog, "endog") if pairs is None else stand_ins(pairs)
     complete = complete_rows(values, weights, missing, "endog", counts)
@@ -54,9 +60,8 @@ def split(selected: "Selected", bounds: object, missing: str) -> Groups:
 
     name, by = ", ".join(map(str, endog.columns)), ", ".join(groups)
     found = Groups({}, {}, name, by, rows_dropped(keep, counts), bounds)
-    for key, members in groups.reset_index(drop=True).groupby(list(groups), observed=True):
-        plain = tuple(part.item() if isinstance(part, np.generic) else part for part in key)
-        group, rows = plain if len(key) > 1 else plain[0], members.index[keep[members.index]]
+    for group, members in rows_by_group(groups).items():
+        rows = members[keep[members]]
         try:
             own, times = taken(weights, rows), taken(counts, rows)
             found.members[group] = read_data(
@@ -64,4 +69,15 @@ def split(selected: "Selected", bounds: object, missing: str) -> Groups:
             )
         except ValueError as error:
             found.failures[group] = str(error)
+    return found
+
+
+def rows_by_group(groups: "pd.DataFrame") -> dict[Hashable, Ints]:
+    """The places of each group's rows. A row with a missing key is in none."""
+    grouped, found = groups.groupby(list(groups), observed=True), {}
+    places = grouped.indices
+    for key in grouped.size().index:
+        parts = key if groups.shape[1] > 1 else (key,)
+        plain = tuple(part.item() if isinstance(part, np.generic) else part for part in parts)
+        found[plain if len(plain) > 1 else plain[0]] = places[key]
     return found

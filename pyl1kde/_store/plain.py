@@ -13,6 +13,7 @@ from pyl1kde._input.rows import complete_rows, read_bounds
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sketch import Sketched
 from pyl1kde._store import plans
 from pyl1kde._store.joint import read_joint, write_joint
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
@@ -91,6 +92,7 @@ def _write_data(data: Data, keep: Keep) -> Plain:
     if isinstance(data.kept, Sample):
         names = "values", "counts", "binned"
         plain["sketch"] = {name: read_array(getattr(data.kept, name)) for name in names}
+        plain["sketch"] |= {"mass": read_array(data.kept.mass), "rows": float(data.nobs)}
     weights = np.empty(0) if data.weights is None else data.weights
     labels = _write_labels(data.labels, keep) if keep.labels and data.labels is not None else []
     if data.counts is not None:
@@ -135,9 +137,11 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     )
 
 
-def _read_sketch(plain: Plain) -> Sample:
-    values, counts, binned = (read_array(plain[name]) for name in ("values", "counts", "binned"))
-    complete_rows(values, counts, "raise", "the sketch")
-    if not (len(values) == len(counts) == len(binned) and (counts >= 1).all()):
+def _read_sketch(plain: Plain) -> Sketched:
+    names = "values", "mass", "counts", "binned"
+    values, mass, counts, binned = columns = [read_array(plain[name]) for name in names]
+    if len(set(map(len, columns))) > 1 or not ((counts >= 1) & (mass > 0)).all():
         raise ValueError("the sketch's columns do not match")
-    return Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0)
+    complete_rows(values, counts, "raise", "the sketch")
+    rows = int(plain["rows"])
+    return Sketched(values, mass / mass.sum(), counts.astype(np.int64), binned > 0, rows=rows)

@@ -57,10 +57,9 @@ def test_categories_are_not_taken_for_numbers():
         L1KDE(pa.chunked_array([pa.array([1, 5, 9]).dictionary_encode()]))
 
 
-@pytest.mark.parametrize("lazy", [pl.LazyFrame({"a": A}), dd.from_pandas(FRAME, npartitions=2)])
-def test_a_formula_refuses_a_lazy_frame(lazy):
+def test_a_formula_refuses_a_lazy_frame():
     with pytest.raises(TypeError, match="data is a lazy frame"):
-        L1KDE.from_formula("~ a", lazy)
+        L1KDE.from_formula("~ a", pl.LazyFrame({"a": A}))
 
 
 @pytest.mark.parametrize("function", [L1KDE, JointL1KDE, bw_yatracos])

@@ -120,7 +120,8 @@ def test_bad_data_are_refused_before_r_starts():
         cross_validate([1.0, 2.0, np.nan])
 
 
-def test_a_fit_from_dask_says_that_its_rows_are_gone():
-    res = L1KDE(da.arange(100.0)).fit()
-    with pytest.raises(ValueError, match="rows from Dask are not kept"):
-        res.cross_validate()
+def test_a_fit_from_dask_is_checked_on_draws_from_its_sketch(live_r):
+    x = np.random.default_rng(0).normal(size=3000)
+    result = L1KDE(da.from_array(x, 1000)).fit().cross_validate()
+    assert result.frame.ours["nrd0"] == pytest.approx(0.9 * 3000**-0.2, rel=0.06)
+    assert "random draws from their sketch" in " ".join(result.notes)

@@ -5,7 +5,6 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 from scipy import stats
 
 from pyl1kde import L1KDE, bw_yatracos, load
@@ -29,13 +28,6 @@ TIED = {
     "counts": lambda r: r.poisson(1.5, N) * 1.0,
 }
 SKEWED = [stats.lognorm(2), stats.pareto(1)]
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as local, Client(local):
-        yield
 
 
 @pytest.mark.parametrize("name", CONTINUOUS)
@@ -172,7 +164,7 @@ class TestDask:
             ([1, 2, np.inf], {}, "finite"),
             ([2.0, 2.0, 2.0], {}, "constant"),
             ([-1.0, -1.0, 2.0], {"bounds": (0, None)}, r"2 value\(s\) outside"),
-            ([1.0, 2.0, 3.0], {"weights": [1, 1, 2]}, "weights cannot"),
+            ([1.0, 2.0, 3.0], {"weights": [1, 1, 2]}, "weights for Dask data"),
         ],
     )
     def test_bad_input(self, x, options, message):

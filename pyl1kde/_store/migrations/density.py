@@ -1,6 +1,6 @@
 """The steps of a saved fit of one variable from each version to the next."""
 
-from pyl1kde._store.plans import Plain
+from pyl1kde._store.plans import Plain, read_array
 
 
 def habits_of_version_1(old: Plain) -> Plain:
@@ -17,7 +17,12 @@ def _to_2(fit: Plain) -> Plain:
 
 
 def _to_3(fit: Plain) -> Plain:
-    return fit
+    if "sketch" not in (data := fit["data"]):
+        return fit
+    counts = read_array(data["sketch"]["counts"])
+    return fit | {
+        "data": data | {"sketch": data["sketch"] | {"mass": counts, "rows": counts.sum()}}
+    }
 
 
 STEPS = _to_2, _to_3

@@ -18,6 +18,7 @@ from pyl1kde._input.scalars import as_positive
 from pyl1kde._sample.data import Data, read_data, read_sample
 from pyl1kde._sample.reading import Recording, read
 from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sketch import draws
 from pyl1kde._select.bandwidth.classical import INFLATED, select
 from pyl1kde._select.bandwidth.scale import inflation
 from pyl1kde._select.bandwidth.selection import Selection
@@ -29,6 +30,8 @@ from pyl1kde.r._check.held_out import held_out, like, plain, standard_error, ver
 from pyl1kde.r._check.references import CURVES, SELECTORS, Reference
 
 _RULES = (*SELECTORS, "l1", "yatracos")
+_MOST_DRAWN = 20_000
+_DRAWN = "The rows are not at hand, so these are random draws from their sketch or table."
 # The spacing, in bandwidths, at which our rectangular estimate is tabulated.
 _OUR_CELL = 1 / 512
 
@@ -38,8 +41,9 @@ def check_line(x: ArrayLike | Fit, rng: np.random.Generator) -> Agreement:
     import pandas as pd
 
     plan = x.plan if isinstance(x, Fit) else None
+    notes = [_DRAWN] * (isinstance(x, Fit) and _is_drawn(x.data))
     if isinstance(x, Fit):
-        x = _rows(x.data)
+        x = _rows(x.data, rng)
     sample = read_sample(x)
     values, data = sample.values, read(sample, "auto", WHOLE_LINE)
     versions = session.versions()
@@ -73,16 +77,20 @@ def check_line(x: ArrayLike | Fit, rng: np.random.Generator) -> Agreement:
         curves=pd.DataFrame(curves[1], index=pd.Index(points, name="x")),
         bw=float(h),
         noise=0.5 / sqrt(len(values) // 2),
-        notes=tuple(_cautions(sample, data, plan is not None)),
+        notes=(*notes, *_cautions(sample, data, plan is not None)),
     )
 
 
-def _rows(data: Data) -> Floats:
+def _rows(data: Data, rng: np.random.Generator) -> Floats:
     if data.has_intervals:
         raise ValueError("this needs exact rows, since R's estimators take no intervals")
-    if not len(data.rows):
-        raise ValueError("this needs the rows, and rows from Dask are not kept; pass some of them")
+    if _is_drawn(data):
+        return draws(data.sample, min(data.nobs, _MOST_DRAWN), rng)
     return data.sample.singly().values
+
+
+def _is_drawn(data: Data) -> bool:
+    return len(data.rows) < data.nobs > _MOST_DRAWN or not len(data.rows)
 
 
 def _plain_by(rule: str, x: Floats) -> Options:
