@@ -54,7 +54,7 @@ def _by_bisection(pdf: Function, cdf: Function, low: float, high: float) -> Dens
     return Density(pdf, ppf)
 
 
-def _law(law: Any) -> Density:
+def of_law(law: Any) -> Density:
     return Density(law.pdf, law.ppf)
 
 
@@ -84,31 +84,31 @@ def _log_peak_cdf(x: Floats) -> Floats:
 
 
 BERLINET_DEVROYE = {
-    "uniform": _law(stats.uniform()),
-    "exponential": _law(stats.expon()),
-    "maxwell": _law(stats.rayleigh()),
-    "laplace": _law(stats.laplace()),
-    "logistic": _law(stats.logistic()),
-    "cauchy": _law(stats.cauchy()),
-    "extreme_value": _law(stats.gumbel_r()),
-    "infinite_peak": _law(stats.powerlaw(0.5)),
-    "pareto": _law(stats.pareto(0.5)),
-    "symmetric_pareto": _two_sided(_law(stats.lomax(0.5))),
-    "normal": _law(stats.norm()),
-    "lognormal": _law(stats.lognorm(1)),
+    "uniform": of_law(stats.uniform()),
+    "exponential": of_law(stats.expon()),
+    "maxwell": of_law(stats.rayleigh()),
+    "laplace": of_law(stats.laplace()),
+    "logistic": of_law(stats.logistic()),
+    "cauchy": of_law(stats.cauchy()),
+    "extreme_value": of_law(stats.gumbel_r()),
+    "infinite_peak": of_law(stats.powerlaw(0.5)),
+    "pareto": of_law(stats.pareto(0.5)),
+    "symmetric_pareto": _two_sided(of_law(stats.lomax(0.5))),
+    "normal": of_law(stats.norm()),
+    "lognormal": of_law(stats.lognorm(1)),
     "uniform_scale_mixture": _mixture((0.5, stats.uniform(-0.5, 1)), (0.5, stats.uniform(-5, 10))),
     "matterhorn": _two_sided(
         Density(lambda x: np.where(x > 0, 2 / x / np.log(x) ** 2, np.inf), lambda p: np.exp(-2 / p))
     ),
     "log_peak": _by_bisection(lambda x: -np.log(x), _log_peak_cdf, 0, 1),
-    "triangle": _law(stats.triang(0.5, -1, 2)),
-    "beta_2_2": _law(stats.beta(2, 2)),
-    "chi_square_1": _law(stats.chi2(1)),
+    "triangle": of_law(stats.triang(0.5, -1, 2)),
+    "beta_2_2": of_law(stats.beta(2, 2)),
+    "chi_square_1": of_law(stats.chi2(1)),
     "normal_cubed": Density(
         lambda x: stats.norm.pdf(np.cbrt(x)) / (3 * np.cbrt(x) ** 2),
         lambda p: stats.norm.ppf(p) ** 3,
     ),
-    "inverse_exponential": _law(stats.invweibull(0.5)),
+    "inverse_exponential": of_law(stats.invweibull(0.5)),
     "marronite": _normals((1 / 3, -20, 1 / 4), (2 / 3, 0, 1)),
     "skewed_bimodal": _normals((3 / 4, 0, 1), (1 / 4, 1.5, 1 / 3)),
     "claw": _normals((0.5, 0, 1), *((0.1, k / 2 - 1, 0.1) for k in range(5))),
@@ -139,19 +139,19 @@ BERLINET_DEVROYE = {
 """The 28 densities of Berlinet and Devroye (1994)."""
 
 FURTHER = {
-    "gamma_3": _law(stats.gamma(3)),
-    "gamma_0.3": _law(stats.gamma(0.3)),
-    "weibull_1.3": _law(stats.weibull_min(1.3)),
-    "half_normal": _law(stats.halfnorm()),
-    "cut_normal": _law(stats.truncnorm(-1, 2)),
-    "beta_2_5": _law(stats.beta(2, 5)),
-    "beta_0.6_0.8": _law(stats.beta(0.6, 0.8)),
-    "t_3": _law(stats.t(3)),
-    "skew_normal": _law(stats.skewnorm(-6)),
-    "johnson_su": _law(stats.johnsonsu(-1, 0.8)),
-    "log_logistic": _law(stats.fisk(2.5)),
-    "lomax_2": _law(stats.lomax(2)),
-    "lognormal_2": _law(stats.lognorm(2)),
+    "gamma_3": of_law(stats.gamma(3)),
+    "gamma_0.3": of_law(stats.gamma(0.3)),
+    "weibull_1.3": of_law(stats.weibull_min(1.3)),
+    "half_normal": of_law(stats.halfnorm()),
+    "cut_normal": of_law(stats.truncnorm(-1, 2)),
+    "beta_2_5": of_law(stats.beta(2, 5)),
+    "beta_0.6_0.8": of_law(stats.beta(0.6, 0.8)),
+    "t_3": of_law(stats.t(3)),
+    "skew_normal": of_law(stats.skewnorm(-6)),
+    "johnson_su": of_law(stats.johnsonsu(-1, 0.8)),
+    "log_logistic": of_law(stats.fisk(2.5)),
+    "lomax_2": of_law(stats.lomax(2)),
+    "lognormal_2": of_law(stats.lognorm(2)),
     "bimodal": _normals((0.5, -1, 2 / 3), (0.5, 1, 2 / 3)),
     "trimodal": _normals((0.45, -1.2, 0.6), (0.45, 1.2, 0.6), (0.1, 0, 0.25)),
     "kurtotic": _normals((2 / 3, 0, 1), (1 / 3, 0, 0.1)),
@@ -163,14 +163,14 @@ FURTHER = {
 """Densities outside that set, to confirm that a gain is not peculiar to it."""
 
 UNSEEN = {
-    "t_6": _law(stats.t(6)),
-    "inverse_gaussian": _law(stats.invgauss(0.6)),
-    "gompertz": _law(stats.gompertz(0.1)),
-    "semicircle": _law(stats.semicircular()),
-    "trapezoid": _law(stats.trapezoid(0.15, 0.7)),
-    "asymmetric_laplace": _law(stats.laplace_asymmetric(1.8)),
-    "log_uniform": _law(stats.loguniform(1, 60)),
-    "flat_topped": _law(stats.gennorm(5)),
+    "t_6": of_law(stats.t(6)),
+    "inverse_gaussian": of_law(stats.invgauss(0.6)),
+    "gompertz": of_law(stats.gompertz(0.1)),
+    "semicircle": of_law(stats.semicircular()),
+    "trapezoid": of_law(stats.trapezoid(0.15, 0.7)),
+    "asymmetric_laplace": of_law(stats.laplace_asymmetric(1.8)),
+    "log_uniform": of_law(stats.loguniform(1, 60)),
+    "flat_topped": of_law(stats.gennorm(5)),
     "staircase": _mixture(
         (0.5, stats.uniform(0, 1)), (0.2, stats.uniform(1, 2)), (0.3, stats.uniform(3, 0.8))
     ),

@@ -12,7 +12,7 @@ from pyl1kde._fit.planning import Options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.progress import batches, progress
 from pyl1kde._infer.resampling import Refitter
-from pyl1kde._sample.reading import Recording, side_of_zero
+from pyl1kde._sample.reading import Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import RATE
 from pyl1kde._select.bandwidth.selection import Selection
@@ -34,12 +34,20 @@ def possible(fit: Fit) -> Interval:
     return intersection(intersection(plan.bounds, plan.transform.domain), (low, high))
 
 
+def point_masses(fit: Fit) -> tuple[float, ...]:
+    """The fit's atoms or, if it has none, any that it smoothed. A pile has no density to cover."""
+    if fit.plan.atoms:
+        return fit.plan.atoms
+    found = read(fit.data.sample, "auto", possible(fit))
+    return tuple(found.atoms) if len(found.rows) else ()
+
+
 def reference(fit: Fit) -> Fit:
     """The default fit of the same data. The truth does not depend on which curve is drawn."""
-    plan = fit.plan
-    if plan.family == "auto" and plan.adjust == 1 and plan.kernel == GAUSSIAN:
+    plan, atoms = fit.plan, point_masses(fit)
+    if (plan.family, plan.adjust, plan.kernel, plan.atoms) == ("auto", 1, GAUSSIAN, atoms):
         return fit
-    options = Options(atoms=plan.atoms, bounds=intersection(plan.bounds, plan.transform.domain))
+    options = Options(atoms=atoms, bounds=intersection(plan.bounds, plan.transform.domain))
     return Fit(fit.data, *fitting.fit(fit.data, options, np.random.default_rng(0)))
 
 

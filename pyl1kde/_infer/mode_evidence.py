@@ -4,7 +4,7 @@ import numpy as np
 
 from pyl1kde._infer import valleys
 from pyl1kde._infer.fit import RESAMPLES, Fit
-from pyl1kde._infer.flexible import Curves, reference
+from pyl1kde._infer.flexible import Curves, point_masses, reference
 from pyl1kde._sample.reading import read
 from pyl1kde._typing import Floats
 
@@ -24,7 +24,7 @@ def pvalues(fit: Fit, modes: Floats) -> Floats:
     """`modes` has the rows of `Fit.modes`."""
     if len(modes) < 2:
         return np.zeros(len(modes))
-    return valleys.pvalues(read(fit.data.sample, fit.plan.atoms, fit.plan.bounds), modes)
+    return valleys.pvalues(read(fit.data.sample, point_masses(fit), fit.plan.bounds), modes)
 
 
 @np.errstate(all="ignore")

@@ -15,7 +15,7 @@ from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
-from pyl1kde._infer.flexible import loosened, possible, reference
+from pyl1kde._infer.flexible import loosened, point_masses, possible, reference
 from pyl1kde._infer.reweighted import Reweighted
 from pyl1kde._infer.tails import Tail, draw_tails
 from pyl1kde._sample.reading import AtomRule, Recording, read
@@ -36,8 +36,19 @@ class Reweighting:
 
     @cached_property
     def _data(self) -> Recording:
-        rule: AtomRule = "all" if self.fit.distribution.continuous is None else self.fit.plan.atoms
+        rule: AtomRule = (
+            "all" if self.fit.distribution.continuous is None else point_masses(self.fit)
+        )
         return read(self.fit.data.sample, rule, self.support)
+
+    @cached_property
+    def _piles(self) -> Distribution:
+        """The atoms alone. Their masses may add up to less than 1."""
+        return Distribution(None, self._data.atoms)
+
+    @cached_property
+    def _share(self) -> float:
+        return 1 - float(self._piles.masses.sum())
 
     @cached_property
     def size(self) -> float:
@@ -60,7 +71,7 @@ class Reweighting:
         ratios = (rng.standard_gamma(shapes) / shapes for _ in range(count))
         if not len(self._data.rows):
             return map(self._of_atoms, ratios)
-        size = self.size * self.fit.distribution.share
+        size = self.size * self._share
         lower, upper = (
             draw_tails(self._data.spread, size, sign, limit, count, rng)
             for sign, limit in zip((-1, 1), self.support, strict=True)
@@ -84,7 +95,7 @@ class Reweighting:
         starts[side] = place
         ratios[[0, len(self._runs)]] = 1e-9
         ratios[side * len(self._runs)] += mass / (1 - mass) * self.size
-        lower, upper = map(Tail, starts, (-1, 1), self.support, (1.0, 1.0), (0.0, 0.0))
+        lower, upper = map(Tail, starts, (-1, 1), self.support, (-1.0, -1.0), (0.0, 0.0))
         return self._whole(ratios, (lower, upper))
 
     @cached_property
@@ -94,7 +105,7 @@ class Reweighting:
     @cached_property
     def _halves(self) -> tuple[Floats, Floats]:
         """The mass that each run gives to the spacing after it, and to the one before it."""
-        mass = self._runs.mass * self.fit.distribution.share
+        mass = self._runs.mass * self._share
         after, before = mass / 2, mass / 2
         # An outer spacing has one observation of its own, of which half comes from the end row.
         after[0], before[-1] = mass[[0, -1]] - np.minimum(mass[[0, -1]], 1 / self.size) / 2
@@ -103,30 +114,30 @@ class Reweighting:
     @cached_property
     def _shapes(self) -> Floats:
         """Kish's count for each spacing, and then for each atom."""
-        sample, whole = self.fit.data.sample, self.fit.distribution
+        sample, piles = self.fit.data.sample, self._piles
         counts = np.empty(0)
-        if whole.atoms:
-            owners = whole.atom_at(sample.values) + 1
+        if piles.atoms:
+            owners = piles.atom_at(sample.values) + 1
             squares = np.bincount(owners, sample.mass**2 / sample.multiplicity)[1:]
-            counts = whole.masses**2 / squares / self._data.copies
+            counts = piles.masses**2 / squares / self._data.copies
         if not len(self._data.rows):
             return counts
         after, before = self._halves
-        each = whole.share * self._runs.mass / self._runs.multiplicity * self._data.copies
+        each = self._share * self._runs.mass / self._runs.multiplicity * self._data.copies
         inner = (after + before) ** 2 / (after * each[:-1] + before * each[1:])
         return np.concatenate([[1], inner, [1], counts])
 
     def _of_atoms(self, ratios: Floats) -> Distribution:
-        masses = self.fit.distribution.masses * ratios
+        masses = self._piles.masses * ratios
         return Distribution(None, self._atoms(masses / masses.sum()))
 
     def _atoms(self, masses: Floats) -> dict[float, float]:
-        return dict(zip(self.fit.distribution.places.tolist(), masses.tolist(), strict=True))
+        return dict(zip(self._piles.places.tolist(), masses.tolist(), strict=True))
 
     def _whole(self, ratios: Floats, tails: tuple[Tail, Tail]) -> Distribution:
         """`ratios` are the factors on the mass of each spacing, and then of each atom."""
         x, (after, before) = self._runs.values, self._halves
-        inner, atoms = ratios[1 : len(x)], ratios[len(x) + 1 :] * self.fit.distribution.masses
+        inner, atoms = ratios[1 : len(x)], ratios[len(x) + 1 :] * self._piles.masses
         mass = np.zeros(len(x))
         mass[:-1] = after * inner
         mass[1:] += before * inner

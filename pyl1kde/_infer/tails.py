@@ -12,6 +12,8 @@ _SHAPES = np.linspace(-0.975, 2.975, 80)[:, None]
 # The scale of a Laplace prior on the shape. A few rows cannot rule out a wild tail, but few are.
 _PRIOR = 0.12
 _MOST_ROWS = 200
+# The chance that the variable ends at its last row, however long its tail has looked until there.
+_ENDED = 0.2
 
 
 class Tail(NamedTuple):
@@ -50,7 +52,7 @@ def draw_tails(
     excesses = outer[:-1] - outer[-1]
     typical = np.median(excesses) or excesses.mean()
     if not typical > 0:
-        return [Tail(start, sign, limit, 1.0, 0.0)] * count
+        return [Tail(start, sign, limit, -1.0, 0.0)] * count
     # Each shape's scales lie about the one that matches the median excess.
     scales = _SHAPES / (2**_SHAPES - 1) * np.exp(np.linspace(-4, 4, 17) / np.sqrt(used))
     terms = np.log1p((_SHAPES / scales)[..., None] * (excesses / typical)).sum(axis=-1)
@@ -60,4 +62,6 @@ def draw_tails(
     row, column = np.unravel_index(rng.choice(len(votes), count, p=votes / votes.sum()), logs.shape)
     shapes = _SHAPES[row, 0]
     beyond = scales[row, column] * typical + shapes * excesses[0]
+    is_ended = rng.random(count) < _ENDED
+    shapes[is_ended], beyond[is_ended] = -1, 0
     return [Tail(start, sign, limit, *each) for each in zip(shapes, beyond, strict=True)]

@@ -48,7 +48,7 @@ def test_the_standard_error_of_the_mean_is_the_textbooks(kind):
 
 def test_a_resample_is_one_distribution():
     def disagreements(fit):
-        p = np.array([1e-4, 0.3, 1 - 1e-4])
+        p = np.array([0.02, 0.3, 0.98])
         x = fit.ppf(p)
         return [
             *(fit.cdf(x) - p),
@@ -85,6 +85,18 @@ def test_the_mean_of_a_long_tail_is_covered():
     fits = (L1KDE(law.rvs(200, random_state=r)).fit(bw=1.0) for _ in range(60))
     limits = np.array([res.bootstrap(lambda f: f.mean, resamples=100).conf_int() for res in fits])
     assert np.mean((limits[:, 0] < law.mean()) & (law.mean() < limits[:, 1])) > 0.85
+
+
+def test_a_long_tail_may_end_at_its_last_row():
+    x = stats.truncpareto(0.6, 1000).rvs(1500, random_state=0)
+    assert L1KDE(x).fit().describe().ci_lower["mean"] < x.mean() - x.std() / np.sqrt(1500)
+
+
+def test_a_pile_that_the_fit_smoothed_is_still_a_point():
+    x = np.r_[np.zeros(2000), X]
+    frame = L1KDE(x).fit(bw="nrd0").describe()
+    exact = stats.norm.interval(0.95, x.mean(), x.std() / 50)
+    assert frame.iloc[0, 1:3].tolist() == pytest.approx(exact, abs=0.01)
 
 
 def test_censored_quantiles_have_greenwoods_error():

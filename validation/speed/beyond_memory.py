@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 from scipy import stats
 
 from pyl1kde import L1KDE
-from validation.densities import _law, l1_error
+from validation.densities import l1_error, of_law
 from validation.report import Bar
 from validation.speed.timing import KINDS
 
@@ -45,7 +45,7 @@ def measure(rng: np.random.Generator) -> Iterator[Bar]:
         peaks = [_peak_gigabytes(), *client.run(_peak_gigabytes).values()]
         yield Bar("gigabytes in the largest process, 1e9 rows in 100 groups", max(peaks), 1)
         # Any rows of these groups are normal, so the truth stands in for a fit in memory.
-        errors = [l1_error(res.pdf, _law(stats.norm(group))) for group, res in fits.items()]
+        errors = [l1_error(res.pdf, of_law(stats.norm(group))) for group, res in fits.items()]
         yield Bar("L1 error of the worst group", max(errors), 0.005)
 
         for kind in ("normal", "lognormal", "Cauchy", "rounded"):

@@ -18,6 +18,12 @@ from validation.report import Bar, show
 from validation.speed.timing import race
 
 SIZES = {1000: 9, 10**6: 3}
+# The most that a feature may take, in fits.
+IN_FITS = {
+    **{("bands, 200 resamples", n): 10 for n in SIZES},
+    **{("describe", n): 100 for n in SIZES},
+    ("save and load", 10**6): 10,
+}
 RULES = ("yatracos", "nrd0", "ucv", "bcv", "sj", "hpi", "hscv", "l1")
 START_UP = """
 from time import perf_counter
@@ -53,6 +59,8 @@ FEATURES = {
     "fit": lambda res, _: L1KDE(res.model.endog).fit().density,
     "fit of five groups": _five_groups,
     "bands, 200 resamples": lambda res, _: res.get_prediction(res.support).summary_frame(),
+    "describe": lambda res, _: res.describe(),
+    "modes, tested": lambda res, _: res.modes(test=True),
     "summary": lambda res, _: str(res),
     "plot": _plot,
     "moments": lambda res, _: (res.mean, res.var, res.entropy),
@@ -77,9 +85,10 @@ def measure(rng: np.random.Generator) -> Iterator[Bar]:
     }
     medians = pd.DataFrame({n: table.median() for n, table in features.items()})
     show("Milliseconds for each feature, on lognormal data of size n", medians, 1)
-    for n, table in features.items():
-        ratio = (table["bands, 200 resamples"] / table.fit).median()
-        yield Bar(f"bands over a fit, n = {n:.0e}", ratio, 10)
+    for (name, n), most in IN_FITS.items():
+        yield Bar(
+            f"{name}, in fits, n = {n:.0e}", (features[n][name] / features[n].fit).median(), most
+        )
 
     others = {
         "difficulty": lambda _: pyl1kde.difficulty(stats.lognorm(1)),
