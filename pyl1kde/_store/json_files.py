@@ -15,11 +15,24 @@ from pyl1kde._store.soundness import check_sound
 
 # A longer array is written as its bytes, in base 64, which is ten times as quick.
 _MOST_AS_TEXT = 10_000
+# Those bytes go round the JSON library, which would double the time. No text in a file can look
+# like this, since its quotes would be escaped.
+_OPENING = b'{"float64": "'
 
 
 @np.errstate(all="ignore")
 def read(content: bytes) -> AnyFit:
-    fit = from_plain(json.loads(content, object_hook=_unpacked))
+    first, *rest = content.split(_OPENING)
+    parts = [each.partition(b'"') for each in rest]
+    arrays = iter(packed for packed, _, _ in parts)
+
+    def unpacked(entry: dict[str, Any]) -> object:
+        if "float64" not in entry:
+            return entry
+        return np.frombuffer(b64decode(entry["float64"] or next(arrays)), "<f8")
+
+    text = _OPENING.join([first, *(b'"' + after for _, _, after in parts)])
+    fit = from_plain(json.loads(text, object_hook=unpacked))
     check_sound(fit)
     return fit
 
@@ -28,15 +41,19 @@ def write(fit: AnyFit, fname: str | os.PathLike[str], keep: Keep) -> None:
     """Write any kind of fit. If that fails, an earlier file of the name is left as it was."""
     from tempfile import TemporaryDirectory
 
-    text = json.dumps(_as_json(to_plain(fit, keep)), default=_refuse_code)
+    arrays: list[bytes] = []
+    text = json.dumps(_as_json(to_plain(fit, keep), arrays), default=_refuse_code)
+    first, *rest = text.encode().split(_OPENING)
     path = Path(fname).resolve()
     if path.exists() and not path.is_file():
         raise ValueError(f"fname must name a regular file; got {str(fname)!r}")
     # A rename within one folder is atomic.
     with TemporaryDirectory(prefix=f".{path.name[:50]}.", dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        with draft.open("w", encoding="ascii") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(first)
+            for packed, after in zip(arrays, rest, strict=True):
+                file.writelines([_OPENING, packed, after])
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
@@ -44,21 +61,18 @@ def write(fit: AnyFit, fname: str | os.PathLike[str], keep: Keep) -> None:
         draft.replace(path)
 
 
-def _as_json(value: object) -> object:
-    """JSON has no infinity and no NaN, so those are written as text."""
+def _as_json(value: object, arrays: list[bytes]) -> object:
+    """Infinity and NaN, which JSON lacks, become text. Long `arrays` are set aside."""
     if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
+        return {key: _as_json(item, arrays) for key, item in value.items()}
     if isinstance(value, np.ndarray) and len(value) > _MOST_AS_TEXT:
-        return {"float64": b64encode(np.ascontiguousarray(value, "<f8").data).decode()}
+        arrays.append(b64encode(np.ascontiguousarray(value, "<f8").data))
+        return {"float64": ""}
     if isinstance(value, np.ndarray):
-        return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist())
+        return value.tolist() if np.isfinite(value).all() else _as_json(value.tolist(), arrays)
     if isinstance(value, list):
-        return [_as_json(item) for item in value]
+        return [_as_json(item, arrays) for item in value]
     return str(value) if isinstance(value, float) and not isfinite(value) else value
-
-
-def _unpacked(entry: dict[str, Any]) -> object:
-    return np.frombuffer(b64decode(entry["float64"]), "<f8") if "float64" in entry else entry
 
 
 def _refuse_code(value: object) -> None:

@@ -198,7 +198,11 @@ def test_a_marginal_keeps_its_tails(tmp_path):
 
 def test_many_rows_are_written_as_bytes_and_come_back_exactly(tmp_path):
     x, weights = np.random.default_rng(0).lognormal(size=(2, 20_000))
-    L1KDE(x, weights=weights).fit().save(tmp_path / "fit.json")
-    model = load(tmp_path / "fit.json").model
-    assert (model.endog.tolist(), model.weights.tolist()) == (x.tolist(), weights.tolist())
-    assert list(json.loads((tmp_path / "fit.json").read_bytes())["data"]["values"]) == ["float64"]
+    path, name = tmp_path / "fit.json", '{"float64": "'
+    L1KDE(pd.Series(x, name=name), weights=weights).fit().save(path)
+    plain = json.loads(path.read_bytes())
+    assert list(plain["data"]["values"]) == ["float64"]
+    (tmp_path / "indented.json").write_text(json.dumps(plain, indent=1), encoding="utf-8")
+    for model in (load(path).model, load(tmp_path / "indented.json").model):
+        assert (model.endog.tolist(), model.weights.tolist()) == (x.tolist(), weights.tolist())
+        assert model.endog_names == name
