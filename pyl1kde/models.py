@@ -21,6 +21,7 @@ from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.counts import look_like_counts
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
+from pyl1kde._input.times import Duration
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.groups import Groups, split
 from pyl1kde._select.bandwidth.paper import MinimumDistance
@@ -49,13 +50,16 @@ class L1KDE(Model[L1KDEResults]):
     endog : array_like
         The observations. They are copied, and names and pandas labels are kept. A table of several
         columns makes a `JointL1KDE`. A Dask array or column is read once, and not kept. A column of
-        pandas intervals, as ``pd.cut`` gives, is read as `from_intervals` reads its ends.
+        pandas intervals, as ``pd.cut`` gives, is read as `from_intervals` reads its ends. Dates and
+        durations come back as such, with a density per day for dates and per second for durations.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
     freq_weights : array_like, optional
         The whole number of times that each row occurs. The fit is that of the repeated rows.
     bounds : (float or None, float or None), optional
         Limits that the variable cannot pass. The estimate has no mass outside them.
+    period : float, duration or a pair of them, optional
+        The length of one turn of periodic data, such as 360, or its ends, such as (-180, 180).
     missing : {"raise", "drop"}
         What to do about rows with a missing value or weight.
 
@@ -77,10 +81,11 @@ class L1KDE(Model[L1KDEResults]):
         weights: ArrayLike | None = None,
         freq_weights: ArrayLike | None = None,
         bounds: Any = None,
+        period: Any = None,
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
         is_joint = isinstance(self, JointL1KDE)
-        super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights))
+        super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights, period))
         _warn_of_counts(self._data)
 
     @staticmethod
@@ -106,6 +111,7 @@ class L1KDE(Model[L1KDEResults]):
         ----------
         lower, upper : array_like
             The ends. Equal ends are an exact value, and an infinite end is a censored one.
+            Among dates or durations, NaT at one end stands for infinity.
         weights, freq_weights, bounds, missing
             As for the model. The counts of brackets or of a histogram are `freq_weights`.
 
@@ -131,6 +137,7 @@ class L1KDE(Model[L1KDEResults]):
         weights: ArrayLike | str | None = None,
         freq_weights: ArrayLike | str | None = None,
         bounds: Any = None,
+        period: Any = None,
         missing: Literal["raise", "drop"] = "drop",
     ) -> "L1KDE | GroupedL1KDE":
         """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
@@ -148,7 +155,7 @@ class L1KDE(Model[L1KDEResults]):
             A mask, or the labels of the rows to use.
         weights, freq_weights : array_like or str, optional
             As for the model, or the name of their column.
-        bounds, missing
+        bounds, period, missing
             As for the model, except that incomplete rows are dropped by default.
 
         Examples
@@ -163,12 +170,19 @@ class L1KDE(Model[L1KDEResults]):
 
         columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
         if columns.groups is not None:
-            groups = split(columns, bounds, missing)
+            groups = split(columns, bounds, missing, period)
             _warn_of_counts(*groups.members.values())
             return GroupedL1KDE(groups)
         endog, is_joint = columns.endog, columns.endog.shape[1] > 1
         rows = read_data(
-            endog, columns.weights, bounds, missing, is_joint, columns.counts, terms=columns.terms
+            endog,
+            columns.weights,
+            bounds,
+            missing,
+            is_joint,
+            columns.counts,
+            period,
+            terms=columns.terms,
         )
         _warn_of_counts(rows)
         return cls._holding(rows)
@@ -176,12 +190,12 @@ class L1KDE(Model[L1KDEResults]):
     def fit(
         self,
         *,
-        bw: float | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
+        bw: float | Duration | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
         kernel: str | None = None,
         transform: Transform | str | None = "auto",
         degree: int | Literal["auto"] = "auto",
         adjust: float = 1.0,
-        atoms: Iterable[float] | Literal["auto", "all"] | None = "auto",
+        atoms: Iterable[Any] | Literal["auto", "all"] | None = "auto",
         rng: Seed = 0,
     ) -> L1KDEResults:
         """Estimate the distribution.
@@ -194,7 +208,7 @@ class L1KDE(Model[L1KDEResults]):
         bw : str, float, MinimumDistance or callable
             The kernel's standard deviation on the transformed scale, or a rule for it:
             "yatracos", "nrd0", "nrd", "ucv", "bcv", "SJ", "SJ-dpi", "hns", "hpi", "hscv" or "l1".
-            A callable gets the transformed values.
+            A callable gets the transformed values. Dates and durations also take a duration.
         kernel : str, optional
             "gaussian" (the default), "epanechnikov", "rectangular", "triangular", "biweight",
             "triweight", "cosine" or "optcosine".
@@ -222,9 +236,9 @@ class L1KDE(Model[L1KDEResults]):
         0.0
         """
         data = self._data
-        options = read_options(data.bounds[0], bw, kernel, transform, degree, adjust, atoms)
+        options = read_options(data, bw, kernel, transform, degree, adjust, atoms)
         if isinstance(options.atoms, tuple) and options.atoms:
-            check_atoms(options.atoms, data.sample)
+            check_atoms(options.atoms, data.sample, data.units)
         return L1KDEResults(_fitted(data, options, rng, ""), self)
 
 
@@ -310,11 +324,11 @@ class GroupedL1KDE:
         call.apply_defaults()
         groups, given = self._groups, call.kwargs
         rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
-        shared = read_options(groups.bounds, **given)
+        shared = read_options(groups, **given)
         if groups.members:
             pooled, rule = groups.pooled, shared.atoms
             if isinstance(shared.atoms, tuple):
-                check_atoms(shared.atoms, pooled)
+                check_atoms(shared.atoms, pooled, groups.units)
             shared = shared.shared_by_groups(pooled)
             if any(data.has_intervals for data in groups.members.values()):
                 # Points laid in intervals are no evidence of atoms, so each group finds its own.

@@ -199,8 +199,6 @@ def test_missing(x):
         (pd.Series([1, 2, 3], dtype="category"), "astype"),
         ([1j, 2, 3], "real"),
         ([True, False, True], "astype"),
-        (pd.Series(pd.date_range("2020", periods=3)), "timedelta64"),
-        (pd.Series(pd.date_range("2020", periods=3, tz="UTC")), "timedelta64"),
         ({1.0, 2.0}, "list, array or Series"),
     ],
 )

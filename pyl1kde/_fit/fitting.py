@@ -22,7 +22,10 @@ _MOST_BINS = 2**20
 @np.errstate(all="ignore")
 def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
-    options = replace(options, bounds=intersection(options.bounds, rows.beyond.known))
+    bounds = intersection(options.bounds, rows.beyond.known)
+    options = replace(
+        options, bounds=bounds, crosses_zero=options.crosses_zero or not rows.has_zero
+    )
     plan, distribution = _fit_sample(rows, options, rng)
     return plan, short_of(rows.beyond, distribution)
 

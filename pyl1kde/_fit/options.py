@@ -14,7 +14,10 @@ from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
 from pyl1kde._input.rows import by_column
 from pyl1kde._input.scalars import as_positive
+from pyl1kde._input.times import read_times
+from pyl1kde._input.units import NUMBERS, Clock, Units
 from pyl1kde._sample.data import Data
+from pyl1kde._sample.groups import Groups
 from pyl1kde._sample.reading import AtomRule
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find
@@ -23,15 +26,37 @@ from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._select.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
 from pyl1kde._typing import Interval
 from pyl1kde.transforms import BoxCox, Identity, Reflected, Transform
+from pyl1kde.transforms.base import family_of
 from pyl1kde.transforms.families import FAMILIES
 
 
 def read_options(
-    bounds: Interval, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
+    data: Data | Groups, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
 ) -> Options:
     """The options for one variable, with what "auto" means settled for each."""
+    bounds = data.bounds[0] if isinstance(data, Data) else data.bounds
+    if isinstance(data.units, Clock):
+        bw = _bw_of_times(bw, transform, data.units)
+    if not (atoms is None or isinstance(atoms, str)):
+        atoms = data.units.numbers(list(atoms) if np.iterable(atoms) else [atoms], "atoms")
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
     return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)
+
+
+def _bw_of_times(bw: Any, transform: Any, clock: Clock) -> Any:
+    """A duration as a number, once the map is known to suit it and the clock."""
+    transform = _read_transform(transform)
+    if clock.has_origin and (transform == "box-cox" or isinstance(transform, BoxCox)):
+        raise ValueError(
+            'transform cannot be a power or a logarithm, since dates have no zero; use "auto"'
+        )
+    if (times := read_times(bw, "bw")) is None:
+        return bw
+    if times.kind != "duration" or not np.all((length := clock.span(bw, "bw")) > 0):
+        raise ValueError(f"bw must be a positive duration; got {bw!r}")
+    if transform != "auto" and (isinstance(transform, str) or family_of(transform) != Identity()):
+        raise ValueError("bw can be a duration only with no transform; give a number instead")
+    return length
 
 
 def read_joint_options(
@@ -94,11 +119,12 @@ def _settled(
     return Options(selector, kernel, transform, degrees, factor, rule, bounds)
 
 
-def check_atoms(atoms: tuple[float, ...], sample: Sample) -> None:
+def check_atoms(atoms: tuple[float, ...], sample: Sample, units: Units = NUMBERS) -> None:
     """Refuse named atoms that are not values of the data."""
     values, named = sample.values, np.array(atoms)
     if len(absent := named[find(named, values, values[-1] - values[0]) < 0]):
-        raise ValueError(f"atoms must be values of the data, and {absent.item(0)!r} is not")
+        value = units.places(absent.item(0))
+        raise ValueError(f"atoms must be values of the data, and {value!r} is not")
 
 
 def _kernel_name(kernel: str | None, bw: object) -> str:

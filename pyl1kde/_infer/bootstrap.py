@@ -9,7 +9,8 @@ import numpy as np
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.progress import progress
-from pyl1kde._infer.reweighting import Reweighting
+from pyl1kde._infer.reweighting import FAR, Reweighting
+from pyl1kde._input.units import Clock
 from pyl1kde._typing import Floats
 
 Record = TypeVar("Record", bound=Fit | JointFit)
@@ -92,11 +93,17 @@ class Replicates:
             return found if found.shape == self.estimate.shape else np.nan * self.estimate
 
         mass = min(1 - (alpha / 2) ** (1 / rows.size), 0.9)
-        moved = under(0, mass)
+        moved, is_dated = under(0, mass), isinstance(rows.fit.data.units, Clock)
         shift = moved - under(0, 0)
         by_place, by_mass = (
             ~(np.abs(other - moved) <= 1e-6 * np.abs(shift))
             for other in (under(1e-3, mass), under(0, 1.05 * mass))
         )
+        if (is_lost := np.isnan(moved) & ~np.isnan(self.estimate)).any() and is_dated:
+            # No type of time reaches so far. What follows a place one range away is unbounded too.
+            nearby = under(1 - 1 / FAR, mass) - under(1 - 1 / FAR, 0)
+            lengths = np.abs(nearby) / np.ptp(rows.fit.data.sample.ends)
+            shift = np.where(is_lost, nearby, shift)
+            by_mass = np.where(is_lost, ~(lengths > 0.9), by_mass)
         furthest = shift * np.inf if np.isinf(rows.support[side]) else moved
         return np.where(by_place, np.where(by_mass, np.nan, furthest), moved)

@@ -36,4 +36,6 @@ def describe(
         own * (np.nan if fit.data.has_intervals else 1),
     )
     index = ["mean", "std", *(f"{100 * level:.12g}%" for level in levels)]
-    return frame(np.transpose(columns), ["estimate", "ci_lower", "ci_upper", "sample"], index)
+    units, table = fit.data.units, np.transpose(columns)
+    rows = [list(units.spans(row) if i == 1 else units.places(row)) for i, row in enumerate(table)]
+    return frame(rows, ["estimate", "ci_lower", "ci_upper", "sample"], index)

@@ -68,9 +68,12 @@ class Fit:
         # A curve that still rises where censoring ends it has not shown its peak.
         return rows[~np.isclose(rows[:, :1], self.distribution.beyond.known, 1e-12, 0).any(axis=1)]
 
-    def with_atoms_of(self, other: "Fit") -> Distribution:
-        """The distribution, with the other's atoms set aside where this fit smoothed them."""
-        places, plan = other.distribution.places, self.plan
+    def with_atoms_of(self, other: "Fit", offset: float = 0.0) -> Distribution:
+        """The distribution, with the other's atoms set aside where this fit smoothed them.
+
+        `offset` puts the other's numbers on this fit's scale.
+        """
+        places, plan = other.distribution.places + offset, self.plan
         smoothed = places[at_points(self.distribution.pmf, places) == 0]
         if not (len(smoothed) and plan.bandwidth and plan.habits) or self.data.is_removed:
             return self.distribution

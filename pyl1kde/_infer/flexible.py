@@ -28,7 +28,7 @@ _DECILES_APART = 2.56
 
 def possible(fit: Fit) -> Interval:
     """Where the variable can lie: within its bounds, and on the side of zero that the fit keeps."""
-    plan, side = fit.plan, side_of_zero(fit.data.sample)
+    plan, side = fit.plan, side_of_zero(fit.data.sample) if fit.data.has_zero else WHOLE_LINE
     crossing = fit.distribution.cdf(np.array([-1e-300])), fit.distribution.sf(np.zeros(1))
     low, high = np.where(np.ravel(crossing) > 0, WHOLE_LINE, side).tolist()
     return intersection(intersection(plan.bounds, plan.transform.domain), (low, high))
@@ -39,7 +39,8 @@ def reference(fit: Fit) -> Fit:
     plan = fit.plan
     if plan.family == "auto" and plan.adjust == 1 and plan.kernel == GAUSSIAN:
         return fit
-    options = Options(atoms=plan.atoms, bounds=intersection(plan.bounds, plan.transform.domain))
+    bounds = intersection(plan.bounds, plan.transform.domain)
+    options = Options(atoms=plan.atoms, bounds=bounds, crosses_zero=not fit.data.has_zero)
     return Fit(fit.data, *fitting.fit(fit.data, options, np.random.default_rng(0)))
 
 

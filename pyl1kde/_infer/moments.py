@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._input.units import NUMBERS, Units
 from pyl1kde._typing import Interval
 
 
@@ -40,7 +41,7 @@ def entropy(distribution: Distribution) -> float:
 
 
 def expectation(
-    distribution: Distribution, function: Callable[[float], float], limits: Interval
+    distribution: Distribution, function: Callable[[float], float], limits: Interval, units: Units
 ) -> float:
     """The mean of the function, taken as 0 outside the closed `limits`."""
     (low, high), known = limits, distribution.beyond.known
@@ -58,4 +59,6 @@ def expectation(
         )
         x = np.append(x, nodes.clip(low, high))
         mass = np.append(mass, distribution.share * (cells - outside))
-    return float(np.vectorize(function, otypes=[float])(x[mass > 0]) @ mass[mass > 0])
+    held = (mass > 0) & units.holds(x)
+    values = np.array(list(units.places(x[held])), object) if units != NUMBERS else x[held]
+    return float(np.vectorize(function, otypes=[float])(values) @ mass[held])

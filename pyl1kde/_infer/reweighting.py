@@ -25,7 +25,7 @@ from pyl1kde._typing import Floats, Interval
 # Rows are merged into about √n runs, or at least this many, and 16 times as many for smoothing.
 _FEWEST_RUNS, _FINER = 256, 16
 # In ranges of the data: a place so far out that only an unbounded number can follow it there.
-_FAR = 1e9
+FAR = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Reweighting:
     def far_place(self, side: int, nearer: float = 0.0) -> float:
         """The lower or upper limit of the support or a place far out, less a share of the way."""
         limit, ends = self.support[side], self.fit.data.sample.ends
-        far = ends[side] + (2 * side - 1) * _FAR * np.ptp(ends) if isinf(limit) else limit
+        far = ends[side] + (2 * side - 1) * FAR * np.ptp(ends) if isinf(limit) else limit
         return float(far + nearer * (ends[side] - far))
 
     def with_unseen(self, side: int, place: float, mass: float) -> Distribution:

@@ -47,7 +47,9 @@ def evaluate(
         frame, weights, counts = frame.iloc[rows], taken(weights, rows), taken(counts, rows)
     terms = _learn(variables, frame, context)
     groups = _learn(by, frame, context).evaluate(frame) if by else None
-    return Selected(terms, terms.evaluate(frame), groups, weights, counts)
+    endog = terms.evaluate(frame)
+    endog.attrs = getattr(data, "attrs", {})
+    return Selected(terms, endog, groups, weights, counts)
 
 
 def _parse(formula: str) -> tuple[dict[str, bool], dict[str, bool]]:

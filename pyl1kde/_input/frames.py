@@ -38,14 +38,28 @@ def as_pandas(data: Any, name: str) -> Any:
             values = pd.Categorical(values, series.dtype.categories)
         elif series.dtype == nw.Categorical:
             values = pd.Categorical(series.to_list())
+        elif isinstance(series.dtype, nw.Datetime) and series.dtype.time_zone:
+            utc = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
+            values = pd.DatetimeIndex(utc, tz="UTC").tz_convert(series.dtype.time_zone)
         return pd.Series(values, name=series.name or None)
 
     found = nw.from_native(data, pass_through=True, allow_series=True)
     if isinstance(found, nw.LazyFrame):
         raise TypeError(f"{name} is a lazy frame; read it first, with .collect() or .compute()")
+    table: Any
     if isinstance(found, nw.DataFrame):
-        return pd.DataFrame({key: column(found[key]) for key in found.columns})
-    return column(found) if isinstance(found, nw.Series) else data
+        table, types = (
+            pd.DataFrame({key: column(found[key]) for key in found.columns}),
+            found.schema,
+        )
+    elif isinstance(found, nw.Series):
+        table, types = column(found), nw.Schema({found.name: found.dtype})
+    else:
+        return data
+    # pandas has no type for dates without a time.
+    if dates := [key for key, kind in types.items() if kind == nw.Date]:
+        table.attrs["calendar_dates"] = dates
+    return table
 
 
 def row_labels(data: Any) -> "pd.Index | None":

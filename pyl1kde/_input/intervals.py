@@ -25,11 +25,8 @@ class Ends:
         return self.upper if is_pandas(self.upper) and not is_pandas(self.lower) else self.lower
 
 
-def as_intervals(data: Any, name: str) -> Floats | None:
-    """Read `Ends` or pandas intervals as (n, 2), with NaN for missing. Anything else gives None."""
-    ends = data if isinstance(data, Ends) else _pandas_ends(data, name)
-    if ends is None:
-        return None
+def as_intervals(ends: Ends) -> Floats:
+    """Read ends that are numbers as (n, 2), with NaN for missing."""
     lower, upper = as_column(ends.lower, "lower"), as_column(ends.upper, "upper")
     if len(lower) != len(upper):
         raise ValueError(
@@ -51,7 +48,10 @@ def as_intervals(data: Any, name: str) -> Floats | None:
     return pairs
 
 
-def _pandas_ends(data: Any, name: str) -> Ends | None:
+def as_ends(data: Any, name: str) -> Ends | None:
+    """The two columns of `Ends` or of pandas intervals. Anything else gives None."""
+    if isinstance(data, Ends):
+        return data
     if is_frame(data) and data.shape[1] == 1:
         data = data.iloc[:, 0]
     kind = getattr(data, "dtype", None)
@@ -61,11 +61,11 @@ def _pandas_ends(data: Any, name: str) -> Ends | None:
     import pandas as pd
 
     if getattr(data, "dtype", None) == "category":
-        # Whole ends cannot be missing, so they are looked up as floats.
         found = pd.Categorical(data)
-        pairs = as_intervals(found.categories, name)
-        assert pairs is not None
-        return Ends(*np.vstack([pairs, [np.nan, np.nan]])[found.codes].T)
+        ends = as_ends(found.categories, name)
+        assert ends is not None
+        # The code of a missing row is -1, which is no label.
+        return Ends(*(pd.Series(end).reindex(found.codes).array for end in vars(ends).values()))
     intervals = pd.arrays.IntervalArray(data)
     if len(empty := intervals[intervals.is_empty]):
         raise ValueError(

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyl1kde._input.arrays import as_column
 from pyl1kde._input.frames import is_pandas
+from pyl1kde._input.units import NUMBERS, Units
 from pyl1kde._typing import WHOLE_LINE, Counts, Floats, Interval, Mask
 
 MAX_VARIABLES = 8
@@ -90,7 +91,9 @@ def missing_error(name: str, count: int) -> ValueError:
     )
 
 
-def checked_range(values: Floats, weights: Floats | None, name: str) -> Interval:
+def checked_range(
+    values: Floats, weights: Floats | None, name: str, units: Units = NUMBERS
+) -> Interval:
     """The least and greatest values of positive weight, refusing data that have no density."""
     if len(values) < 2:
         raise ValueError(f"{name} needs at least 2 values for a density; got {len(values)}")
@@ -100,7 +103,9 @@ def checked_range(values: Floats, weights: Floats | None, name: str) -> Interval
         values = values[weights > 0]
     low, high = float(values.min()), float(values.max())
     if low == high:
-        raise ValueError(f"{name} is constant at {low:g}; a density needs two distinct values")
+        raise ValueError(
+            f"{name} is constant at {units.written(low)}; a density needs two distinct values"
+        )
     if max(-low, high) > 1e150 or high - low < 1e-150:
         raise ValueError(
             f"{name} must lie within ±1e150 and span at least 1e-150; "
@@ -124,11 +129,14 @@ def read_bounds(bounds: Any) -> Interval:
     return low, high
 
 
-def check_within(bounds: Interval, values: Floats, name: str, counts: Counts | int = 1) -> None:
+def check_within(
+    bounds: Interval, values: Floats, name: str, counts: Counts | int = 1, units: Units = NUMBERS
+) -> None:
     low, high = bounds
     if outside := np.sum(counts * ((values < low) | (values > high))):
         raise ValueError(
-            f"{name} has {outside} value(s) outside bounds=({low:g}, {high:g}); "
+            f"{name} has {outside} value(s) outside "
+            f"bounds=({units.written(low)}, {units.written(high)}); "
             "remove them or widen the bounds"
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 def as_positive(value: Any, name: str) -> float:
     """Read one positive, finite number."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool | np.timedelta64) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a positive number; got {value!r}")
     if not 0 < float(value) < np.inf:
         raise ValueError(f"{name} must be positive and finite; got {value!r}")

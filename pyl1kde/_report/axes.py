@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from pyl1kde._infer.fit import Fit
+from pyl1kde._report import time_axes
 from pyl1kde._report.view import axis_label, view
 from pyl1kde._typing import Interval
 
@@ -52,7 +53,16 @@ def extent(fits: Sequence[Fit], scale: str) -> list[float]:
     """The ends of the view, and a positive lower end in case the user then makes the axis log."""
     low, high = view(*fits, log=scale == "log")
     positive = [fit for fit in fits if fit.at(fit.distribution.sf, 0.0) > 0.5]
-    return [low, high, view(*positive, log=True)[0]] if low <= 0 and positive else [low, high]
+    return (
+        [low, high, view(*positive, log=True)[0]]
+        if low <= 0 and positive and fits[0].data.has_zero
+        else [low, high]
+    )
+
+
+def full_label(ax: Axes, fits: Sequence[Fit], name: str, limits: Interval) -> str:
+    offsets = [time_axes.placed(ax, fit.data) for fit in fits]
+    return axis_label(fits, time_axes.axis_name(ax, fits[0].data, name), limits, offsets)
 
 
 def label(ax: Axes, side: Literal["x", "y"], name: str, fits: Callable[[], list[Fit]]) -> None:
@@ -63,7 +73,7 @@ def label(ax: Axes, side: Literal["x", "y"], name: str, fits: Callable[[], list[
         nonlocal written
         if axis.get_label_text() == written and (drawn := fits()):
             low, high = axis.get_view_interval()
-            written = literal(axis_label(drawn, name, (low, high)))
+            written = literal(full_label(ax, drawn, name, (low, high)))
             axis.set_label_text(written)
 
     update(ax)

@@ -125,7 +125,7 @@ def _new_facets(count: int, layout: Layout) -> list[Axes]:
 def _name_facets(cells: list[Axes], name: str, fits: Sequence[Fit], layout: Layout) -> None:
     """Name each axis once, at the figure's edge."""
     figure, (_, columns) = cells[0].figure, facet_grid(len(cells))
-    label = view.axis_label(fits, name, cells[0].get_xlim())
+    label = axes.full_label(cells[0], fits, name, cells[0].get_xlim())
     figure.supxlabel(axes.literal(label), size="medium")
     figure.supylabel(view.height_label(layout.height_label, layout.heights.log), size="medium")
     if layout.caption:

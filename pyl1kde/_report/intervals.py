@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
-from pyl1kde._report.rows import Row, place
+from pyl1kde._report.rows import Row
+from pyl1kde._report.scales import place
 
 
 def rows(fit: Fit) -> Iterator[Row]:
-    records, sample, beyond = fit.data.layout.records, fit.data.sample, fit.distribution.beyond
+    records, data, beyond = fit.data.layout.records, fit.data, fit.distribution.beyond
     is_open = np.isinf([records.low, records.high])
     kinds = {
         "exact": records.low == records.high,
@@ -19,7 +20,7 @@ def rows(fit: Fit) -> Iterator[Row]:
     }
     counts = {kind: records.counts[which].sum() for kind, which in kinds.items()}
     yield "Rows:", ", ".join(f"{count:,.0f} {kind}" for kind, count in counts.items() if count)
-    yield "Finite ends:", " to ".join(place(sample, end) for end in fit.data.layout.finite_ends)
+    yield "Finite ends:", " to ".join(place(data, end) for end in fit.data.layout.finite_ends)
     if beyond.mass:
         sides = (beyond.below, "below", beyond.lower), (beyond.above, "above", beyond.upper)
         yield "Mass beyond the data:", _listed(fit, *sides)
@@ -55,5 +56,5 @@ def _extrapolated(fit: Fit) -> str:
 
 
 def _listed(fit: Fit, *sides: tuple[float, str, float]) -> str:
-    sample = fit.data.sample
-    return ", ".join(f"{100 * p:.3g}% {side} {place(sample, at)}" for p, side, at in sides if p)
+    data = fit.data
+    return ", ".join(f"{100 * p:.3g}% {side} {place(data, at)}" for p, side, at in sides if p)

@@ -12,6 +12,7 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._report import view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layers import Area, Layer, layer_of
+from pyl1kde._report.scales import per_unit
 from pyl1kde._typing import Floats, Interval
 
 MAX_FACETS = 100
@@ -30,6 +31,8 @@ class Layout(NamedTuple):
         Whether heights are densities, so that any atoms need an axis of their own.
     height_label : str
         The name of the heights; empty if groups have rows, which their layers' labels name.
+    offset : float
+        What was added to the fits' own numbers.
     """
 
     layers: list[Layer]
@@ -38,6 +41,7 @@ class Layout(NamedTuple):
     is_density: bool
     height_label: str
     caption: str
+    offset: float = 0.0
 
 
 def lay_out(
@@ -48,6 +52,10 @@ def lay_out(
     limits: Interval | None = None,
 ) -> Layout:
     """`groups` names the fits, or is empty. `log_x` and `limits` describe the variable's axis."""
+    data = fits[0].data
+    if log_x and not data.has_zero:
+        raise ValueError("a log axis needs a true zero, which dates and periodic data lack")
+    limits = limits or data.circle
     if choices.arrangement == "facet" and len(fits) > MAX_FACETS:
         raise ValueError(
             f"kind 'facet' draws at most {MAX_FACETS} groups; got {len(fits)}. "
@@ -87,8 +95,23 @@ def lay_out(
         heights = view.Heights(float(masses.min()) / 2, float(masses.max()))
     else:
         heights = view.Heights(1e-3 * float(shares.min()), float(shares.max()))
-    label = _height_label(choices, is_density)
+    label = _height_label(choices, is_density, per_unit(data))
     return Layout(layers, limits, heights, is_density, label, "\n".join(captions))
+
+
+def moved(layout: Layout, offset: float) -> Layout:
+    """The layout with `offset` added to every x, as an axis of dates needs."""
+
+    def one(layer: Layer) -> Layer:
+        places = {key: getattr(layer, key) + offset for key in ("x", "atoms", "marks", "quartiles")}
+        return layer._replace(
+            areas=tuple(a._replace(x=a.x + offset) for a in layer.areas), **places
+        )
+
+    low, high = layout.limits
+    return layout._replace(
+        layers=list(map(one, layout.layers)), limits=(low + offset, high + offset), offset=offset
+    )
 
 
 def facet_grid(count: int) -> tuple[int, int]:
@@ -116,9 +139,9 @@ def _tallest(areas: Sequence[Area]) -> float:
     return max((float(np.nanmax(area.upper, initial=0)) for area in areas), default=0.0)
 
 
-def _height_label(choices: Choices, is_density: bool) -> str:
+def _height_label(choices: Choices, is_density: bool, unit: str) -> str:
     if is_density:
-        label = "Density of log10(x)" if choices.log else "Density"
+        label = "Density of log10(x)" if choices.log else "Density" + unit
     else:
         names = {"cdf": "Cumulative probability", "sf": "Probability of exceeding"}
         label = names.get(choices.curve, "Probability")

@@ -8,7 +8,9 @@ import numpy as np
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import GroupedFit
+from pyl1kde._input.units import Clock
 from pyl1kde._report import intervals
+from pyl1kde._report.scales import moment
 from pyl1kde._report.wording import group_name
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
@@ -41,6 +43,9 @@ def on_one(fit: Fit) -> Iterator[str]:
         isinstance(each.transform, Reflected) and any(each.transform.fades) for each in plan.pieces
     ):
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
+    if isinstance(clock := fit.data.units, Clock) and fit.distribution.continuous is not None:
+        origin = f" after {moment(clock, 0)}" if clock.has_origin else ""
+        yield f"In maps, bandwidths and the log-likelihood, x counts {clock.unit}s{origin}."
     if plan.transform != Identity() and can_show_q(fit):
         yield from _worth(*fit.q)
 
@@ -52,7 +57,7 @@ def can_show_q(fit: Fit) -> bool:
 
 def stops_at_zero(fit: Fit) -> bool:
     """Whether an edge that was assumed at zero cuts the curve where it can be seen."""
-    is_edge = 0 in fit.plan.transform.edges and 0 not in fit.plan.bounds
+    is_edge = fit.data.has_zero and 0 in fit.plan.transform.edges and 0 not in fit.plan.bounds
     return is_edge and bool(fit.pdf(np.zeros(1)) > 1e-3 * fit.density.max())
 
 
@@ -77,7 +82,7 @@ def _doubts(fit: Fit) -> Iterator[str]:
             f"data is sparse at this bandwidth.{advice}"
         )
     (negative,) = fit.distribution.cdf(np.array([-1e-300]))
-    if fit.data.sample.values[0] >= 0 and negative > 0.01:
+    if fit.data.has_zero and fit.data.sample.values[0] >= 0 and negative > 0.01:
         yield f"No value is negative, but {negative:.1%} of the estimate is. Is 0 a bound?"
 
 

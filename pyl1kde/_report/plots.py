@@ -11,10 +11,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
 from pyl1kde._infer.fit import Fit
-from pyl1kde._report import axes, view
+from pyl1kde._report import axes, time_axes, view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layers import Layer
-from pyl1kde._report.layouts import Layout, lay_out
+from pyl1kde._report.layouts import Layout, lay_out, moved
+from pyl1kde._report.scales import is_timed
 
 # The fit behind each line that we drew, and whether its axes measure density or probability.
 _DRAWN: WeakKeyDictionary[Line2D, tuple[Fit, bool]] = WeakKeyDictionary()
@@ -34,9 +35,15 @@ def layout_for(
 ) -> Layout:
     """It comes before any figure is made, so that a refusal leaves no empty one behind."""
     log_x = choices.log or (ax is not None and ax.get_xscale() == "log")
-    limits = None if ax is None or ax.get_autoscalex_on() else ax.get_xlim()
-    usable = limits is not None and (min(limits) > 0 or not log_x)
-    return lay_out(fits, groups, choices, log_x, limits if usable else None)
+    offset = time_axes.placed(ax, fits[0].data, _width(fits))
+    limits = None
+    if ax is not None and not ax.get_autoscalex_on() and (min(ax.get_xlim()) > 0 or not log_x):
+        limits = ax.get_xlim()[0] - offset, ax.get_xlim()[1] - offset
+    return moved(lay_out(fits, groups, choices, log_x, limits), offset)
+
+
+def _width(fits: Sequence[Fit]) -> float:
+    return float(np.ptp(view.view(*fits))) if is_timed(fits[0].data) else np.inf
 
 
 def _drawn(ax: Axes) -> list[tuple[Fit, bool]]:
@@ -56,6 +63,7 @@ def draw(
     is_unused = not ax.has_data() and len(ax.get_shared_y_axes().get_siblings(ax)) == 1
     if choices.log:
         axes.make_log(ax, layout.limits)
+    time_axes.mark(ax, fits[0].data, layout.offset)
 
     lines, is_shared = [], len(layers) > 1 and not choices.has_rows
     with axes.outside_autoscaling(ax, curve_ax, atom_ax):
@@ -73,7 +81,7 @@ def draw(
             _draw_along_the_base(ax, layer, color)
             lines.append(line)
 
-    axes.make_room(ax, "x", axes.extent(fits, ax.get_xscale()))
+    axes.make_room(ax, "x", [x + layout.offset for x in axes.extent(fits, ax.get_xscale())])
     if choices.has_rows:
         ax.set_yticks([one.base for one in layers], [axes.literal(one.label) for one in layers])
         ax.set(ylim=(heights.floor, heights.top), axisbelow=True)

@@ -1,6 +1,7 @@
 """The summary of each kind of fit."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 from math import isfinite
 
@@ -11,14 +12,16 @@ from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import AnyFit, GroupedFit
+from pyl1kde._input.units import Clock
 from pyl1kde._report import intervals, notes
 from pyl1kde._report.conditional_summary import of_conditional
 from pyl1kde._report.joint_summary import of_joint
-from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, place, size_rows
+from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, size_rows
+from pyl1kde._report.scales import is_timed, per_unit, place, span
 from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
+from pyl1kde._sample.data import Data
 from pyl1kde._sample.given import Conditioned
-from pyl1kde._sample.sample import Sample
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
 
@@ -42,57 +45,70 @@ def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None)
 
 
 def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
-    sample, atoms = fit.data.sample, fit.distribution.atoms
+    data, sample, atoms = fit.data, fit.data.sample, fit.distribution.atoms
     summary = TextSummary(title, list(notes.on_one(fit)))
     summary.add_table([("Variable:", name), *size_rows(fit.data), *_sample_rows(fit)])
     if fit.distribution.continuous is not None:
         rows = (
             _piece_rows(fit)
             if isinstance(fit.plan.transform, Pieces)
-            else [*_map_rows(fit), *_bandwidth_rows(fit.plan)]
+            else [*_map_rows(fit), *_bandwidth_rows(fit.plan, data)]
         )
         summary.add_table(list(rows))
     if atoms:
         shown = sorted(sorted(atoms, key=atoms.__getitem__)[-notes.MOST_LISTED :])
         summary.add_table(
             [["probability", *(f"{atoms[value]:.3g}" for value in shown)]],
-            ["Atom at", *(place(sample, value) for value in shown)],
+            ["Atom at", *(place(data, value) for value in shown)],
         )
     quantiles = {"sample": sample.quantile(_LEVELS), "estimate": fit.distribution.ppf(_LEVELS)}
     if fit.data.has_intervals:
         del quantiles["sample"]
     summary.add_table(
-        [[label, *(_quantile(sample, value) for value in row)] for label, row in quantiles.items()],
+        [[label, *(_quantile(data, value) for value in row)] for label, row in quantiles.items()],
         ["Quantile", *(f"{level:.0%}" for level in _LEVELS)],
     )
     return summary
 
 
-def _quantile(sample: Sample, value: float) -> str:
-    return _UNKNOWN if np.isnan(value) else place(sample, value)
+def _quantile(data: Data, value: float) -> str:
+    return _UNKNOWN if np.isnan(value) else place(data, value)
+
+
+def _unit_rows(data: Data) -> Iterator[Row]:
+    if data.circle:
+        start, end = data.circle
+        yield "Period:", span(data, end - start) + f", from {place(data, start)}" * bool(start)
+    if isinstance(clock := data.units, Clock):
+        yield "Unit of the density:", per_unit(data).strip()
+        if clock.zone:
+            yield "Time zone:", clock.zone
 
 
 def _sample_rows(fit: Fit) -> Iterator[Row]:
-    sample, plan, atoms = fit.data.sample, fit.plan, fit.distribution.atoms
+    data, sample, plan, atoms = fit.data, fit.data.sample, fit.plan, fit.distribution.atoms
+    yield from _unit_rows(data)
     if fit.data.has_intervals:
         yield from intervals.rows(fit)
     else:
-        yield "Range:", " to ".join(place(sample, end) for end in sample.ends)
+        yield "Range:", " to ".join(place(data, end) for end in sample.ends)
     if np.isfinite(bounds := fit.data.bounds[0]).any():
-        yield "Declared bounds:", " to ".join(place(sample, end) for end in bounds)
-    if plan.habits and (recorded := rounding(plan.habits)):
+        yield "Declared bounds:", " to ".join(place(data, end) for end in bounds)
+    if plan.habits and (
+        recorded := rounding(plan.habits, partial(span, data) if is_timed(data) else None)
+    ):
         yield "Rounded to:", recorded
     if atoms:
         yield "Atoms:", f"{len(atoms):,}, with {sum(atoms.values()):.1%} of the mass"
     if not fit.data.has_intervals:
         mean, variance = sample.moments
         sd = (variance / max(1 - 1 / sample.size, 0.5)) ** 0.5
-        yield "Mean, sd of the sample:", f"{place(sample, mean)}, {number(sd)}"
+        yield "Mean, sd of the sample:", f"{place(data, mean)}, {span(data, sd)}"
     mean, variance = fit.moments
-    moments = f"{place(sample, mean)}, {number(variance**0.5)}"
+    moments = f"{place(data, mean)}, {span(data, variance**0.5)}"
     yield "Mean, sd of the fit:", _UNKNOWN if fit.distribution.beyond.mass else moments
     if fit.distribution.continuous is not None:
-        modes = [place(sample, at) for at in supported_modes(fit)]
+        modes = [place(data, at) for at in supported_modes(fit)]
         yield (
             "Modes:",
             f"{len(modes)} of them"
@@ -124,18 +140,18 @@ def _edges(fit: Fit, transform: Transform) -> str:
         ("lower", "upper"), (transform.lower, transform.upper), transform.fades, strict=True
     )
     return ", ".join(
-        f"{'soft ' * bool(fade)}{side} at {place(fit.data.sample, at)}"
+        f"{'soft ' * bool(fade)}{side} at {place(fit.data, at)}"
         for side, at, fade in edges
         if isfinite(at) and (at or not fit.plan.family or notes.stops_at_zero(fit))
     )
 
 
 def _piece_rows(fit: Fit) -> Iterator[Row]:
-    plan, sample, estimate = fit.plan, fit.data.sample, fit.distribution.continuous
+    plan, data, estimate = fit.plan, fit.data, fit.distribution.continuous
     assert isinstance(estimate, Joined)
     yield "Transformation:", purpose(plan.transform) + CHOSEN * bool(plan.family)
     breaks = (
-        f"a {kind} at {place(sample, cut)}"
+        f"a {kind} at {place(data, cut)}"
         for kind, cut in zip(estimate.breaks, estimate.cuts, strict=True)
     )
     yield "Parted by:", ", ".join(breaks)
@@ -153,11 +169,12 @@ def _q_text(q: float) -> str:
     return f"{q:.2f}" if q < 100 else "over 100"
 
 
-def _bandwidth_rows(plan: Plan) -> Iterator[Row]:
+def _bandwidth_rows(plan: Plan, data: Data) -> Iterator[Row]:
     selection = plan.selection
     scale = "" if family_of(plan.transform) == Identity() else " on the mapped scale"
     yield "Kernel:", plan.kernel.name
-    yield "Bandwidth:", f"{number(plan.bandwidth)} (the kernel's standard deviation{scale})"
+    width = number(plan.bandwidth) if scale else span(data, plan.bandwidth)
+    yield "Bandwidth:", f"{width} (the kernel's standard deviation{scale})"
     yield "Chosen by:", method(plan)
     if len(selection.held_out):
         yield "Estimated from:", f"{plan.effective_size:,.0f} observations"
@@ -174,13 +191,20 @@ def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
     fits, quartiles = list(groups.members.values()), _LEVELS[1:-1]
     summary = TextSummary(title, list(notes.on_groups(groups)))
     count = count_row(sum(fit.data.nobs for fit in fits), groups.dropped)
-    summary.add_table([("Variable:", name), count, ("Kernel:", fits[0].plan.kernel.name)])
+    summary.add_table(
+        [
+            ("Variable:", name),
+            count,
+            *_unit_rows(fits[0].data),
+            ("Kernel:", fits[0].plan.kernel.name),
+        ]
+    )
     rows = [
         [
             group_name(group),
             f"{fit.data.nobs:,}",
             f"{fit.data.size:,.0f}",
-            *(_quantile(fit.data.sample, value) for value in fit.distribution.ppf(quartiles)),
+            *(_quantile(fit.data, value) for value in fit.distribution.ppf(quartiles)),
             f"{fit.distribution.beyond.mass:.1%}",
             f"{fit.distribution.masses.sum():.0%}",
             short_name(fit.plan.transform),

@@ -22,6 +22,8 @@ def has_curve(fit: Fit) -> bool:
 
 def view(*fits: Fit, log: bool = False) -> Interval:
     """The stretch worth drawing, on a linear or a log axis: every fit's bulk, modes and atoms."""
+    if circle := fits[0].data.circle:
+        return circle.start, circle.end
     shown = np.concatenate([worth_showing(fit, log) for fit in fits])
     if not len(shown):
         raise ValueError("a log axis needs positive values, and the fit has next to none")
@@ -66,12 +68,14 @@ def reach(fit: Fit) -> Interval:
 
 
 @np.errstate(all="ignore")
-def axis_label(fits: Sequence[Fit], name: str, limits: Interval) -> str:
-    """The variable's name, and how much of its mass is out of sight."""
+def axis_label(
+    fits: Sequence[Fit], name: str, limits: Interval, offsets: Sequence[float] = ()
+) -> str:
+    """The variable's name, and how much of its mass is out of sight. Fits lie at any `offsets`."""
     low, high = sorted(limits)
     hidden, parts = 0.0, [fit.distribution for fit in fits]
-    for part in parts:
-        below, above = np.clip([[low], [high]], *part.beyond.known)
+    for part, offset in zip(parts, offsets or [0.0] * len(parts), strict=True):
+        below, above = np.clip([[low - offset], [high - offset]], *part.beyond.known)
         hidden = max(hidden, (part.cdf(below) - part.pmf(below) + part.sf(above)).item())
     where = "beyond the curve" if any(part.beyond.mass for part in parts) else "off the axis"
     return name + f" ({hidden:.1%} lies {where})" * bool(hidden >= _LEAST_NOTABLE_MASS)

@@ -1,5 +1,6 @@
 """Numbers and maps, put into words."""
 
+from collections.abc import Callable
 from math import floor, inf, isfinite, log10
 
 from pyl1kde._sample.habits import Habits
@@ -30,14 +31,15 @@ def number(value: float, resolution: float = 0.0) -> str:
     return f"{value:.{min(max(4, needed, whole), 15)}g}"
 
 
-def rounding(habits: Habits) -> str:
+def rounding(habits: Habits, span: Callable[[float], str] | None = None) -> str:
     """What the values were rounded to, as a phrase; empty if they were not."""
+    rough, exact = span or "{:.2g}".format, span or "{:.3g}".format
     step = (
-        f"uneven steps, of about {habits.step:.2g}"
+        f"uneven steps, of about {rough(habits.step)}"
         if habits.uneven
-        else f"a step of {habits.step:.3g}"
+        else f"a step of {exact(habits.step)}"
     )
-    heaps = f"heaps about {habits.heaps:.2g} apart"
+    heaps = f"heaps about {rough(habits.heaps)} apart"
     if habits.step:
         return f"{step}, with {heaps}" if habits.heaps else step
     return f"{heaps}, for some of the rows" if habits.heaps else ""

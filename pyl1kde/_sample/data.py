@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyl1kde._input import frames
-from pyl1kde._input.arrays import as_column, as_floats, read_only, taken
-from pyl1kde._input.counts import as_counts, rows_dropped
-from pyl1kde._input.intervals import Ends, as_intervals, check_intervals, stand_ins
+from pyl1kde._input.arrays import as_column, as_floats, taken
+from pyl1kde._input.circle import Circle
+from pyl1kde._input.endog import columns_in, names_of, read_rows
+from pyl1kde._input.intervals import check_intervals
+from pyl1kde._input.queries import at_points
 from pyl1kde._input.rows import (
     as_weights,
-    by_column,
     check_shape,
     check_within,
     checked_range,
     complete_rows,
     read_bounds,
 )
+from pyl1kde._input.units import NUMBERS, Clock, Units
 from pyl1kde._sample.chunks import is_chunked, read_chunked
 from pyl1kde._sample.cloud import Cloud, collinear_columns, in_canonical_order
 from pyl1kde._sample.digest import digest
@@ -52,6 +54,10 @@ class Data:
         The formula's terms, if the data came from one.
     counts : ndarray or None
         The number of rows that each line stands for, if the data are a table.
+    units : Units
+        What the numbers of one variable stand for. Results convert with it, in and out.
+    circle : Circle or None
+        The turn within which the rows lie, if they are periodic.
     """
 
     names: tuple[str, ...]
@@ -62,6 +68,8 @@ class Data:
     dropped: int = 0
     terms: "Terms | None" = None
     counts: Counts | None = None
+    units: Units = NUMBERS
+    circle: Circle | None = None
 
     @property
     def is_joint(self) -> bool:
@@ -70,6 +78,11 @@ class Data:
     @property
     def has_intervals(self) -> bool:
         return isinstance(self.kept, np.ndarray) and self.kept.ndim == 2 and not self.is_joint
+
+    @property
+    def has_zero(self) -> bool:
+        """Whether zero means something, as it does not among dates or on a circle."""
+        return not (self.circle or (isinstance(self.units, Clock) and self.units.has_origin))
 
     @property
     def is_removed(self) -> bool:
@@ -185,8 +198,8 @@ class Data:
         columns = zip(self._columns, self._titles, strict=True)
         if self.counts is not None:
             times = self.counts.clip(0, 2) * self._used
-            return [checked_range(column.repeat(times), None, title) for column, title in columns]
-        return [checked_range(column, self.weights, title) for column, title in columns]
+            return [checked_range(x.repeat(times), None, title, self.units) for x, title in columns]
+        return [checked_range(column, self.weights, title, self.units) for column, title in columns]
 
     def checked(self) -> "Data":
         """These data, unless they have no density or pass their bounds."""
@@ -204,8 +217,8 @@ class Data:
             )
         for axis, (bounds, (low, high)) in enumerate(zip(self.bounds, self._ranges, strict=True)):
             if low < bounds[0] or high > bounds[1]:
-                sample = self.samples[axis]
-                check_within(bounds, sample.values, self._titles[axis], sample.multiplicity)
+                sample, title = self.samples[axis], self._titles[axis]
+                check_within(bounds, sample.values, title, sample.multiplicity, self.units)
         if self.is_joint and len(places := collinear_columns(self.cloud, self.samples)):
             names = ", ".join(repr(self.names[place]) for place in places)
             raise ValueError(
@@ -231,29 +244,21 @@ class Data:
             return frames.frame(self.rows, self.names, self.labels)
         return frames.labelled(self.rows, self.labels)
 
-    def variables(self, exog: Any, name: str) -> object:
-        """The variables in a frame or dict, by name or formula. Other input is returned as is."""
-        table = frames.as_pandas(exog, name)
-        if isinstance(table, Mapping):
-            table = {key: item if np.ndim(item) else [item] for key, item in table.items()}
-        elif not frames.is_frame(table):
-            return exog
-        import pandas as pd
-
-        found = pd.DataFrame(table).rename(columns=str)
-        if self.terms is not None:
-            found = self.terms.evaluate(found)
-        if set(self.names) <= set(found.columns):
-            found = found[list(self.names)]
-        elif self.names != default_names(found.shape[1]):
-            raise frames.absent_columns(name, self.names, found)
+    def variables(self, exog: Any, name: str, convert: bool = True) -> Any:
+        """The variables in a frame or dict, by name or formula, or other input, as `numbers`."""
+        if (table := columns_in(exog, name, self.names, self.terms)) is None:
+            return self.numbers(exog, name) if convert else exog
+        found = table if self.is_joint else table.squeeze(axis=1)
+        if not convert:
+            return found
         has_labels = frames.is_pandas(exog) or (isinstance(exog, Mapping) and not self.is_joint)
-        found = found if self.is_joint else found.squeeze(axis=1)
+        found = self.numbers(found, name)
         return found if has_labels else as_floats(found, name)
 
-
-def default_names(count: int) -> tuple[str, ...]:
-    return ("y",) if count == 1 else tuple(f"y{place + 1}" for place in range(count))
+    def numbers(self, x: Any, name: str) -> Any:
+        """A user's values as the numerics take them: dates as numbers, angles within one turn."""
+        x = self.units.numbers(x, name)
+        return at_points(self.circle.wrap, x, name) if self.circle else x
 
 
 def read_data(
@@ -263,50 +268,23 @@ def read_data(
     missing: str = "raise",
     joint: bool = False,
     freq_weights: Any = None,
+    period: Any = None,
     **known: Any,
 ) -> Data:
     """Check and copy a user's rows. `joint` says whether they must have one column or several.
 
     `endog` may be intervals, as `Ends` or from pandas.
-    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms.
+    `known` gives any fields of `Data` that the rows cannot show, such as a formula's terms,
+    or the units of rows that are numbers already.
     """
     if is_chunked(endog):
         if freq_weights is not None:
             raise ValueError("freq_weights cannot be used with Dask data; compute the table first")
+        if period is not None:
+            raise ValueError("period cannot be used with Dask data; compute the column first")
         sketch, dropped = read_chunked(endog, weights, missing, joint)
-        return Data(_names(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
-    table = endog if isinstance(endog, Ends) else frames.as_pandas(endog, "endog")
-    ends = None if joint else as_intervals(table, "endog")
-    if isinstance(endog, Ends):
-        endog, table = endog.labelled, None
-    if joint:
-        table = table if hasattr(table, "shape") else as_floats(table, "endog")
-        check_shape(table.shape, "endog")
-    values = (as_floats if joint else as_column)(table, "endog") if ends is None else ends
-    names = _names(table, values.shape[1] if joint else 1)
-    weights, labels = as_weights(weights, endog, len(values)), frames.row_labels(endog)
-    counts, title = as_counts(freq_weights, endog, len(values)), "lower or upper"
-    judged = values if ends is None else stand_ins(ends)
-    keep = complete_rows(judged, weights, missing, title if table is None else "endog", counts)
-    if (
-        ends is not None
-        and not (ends[:, 0] < ends[:, 1])[slice(None) if keep is None else keep].any()
-    ):
-        values = ends[:, 0]
-
-    def copied(rows: Floats) -> Floats:
-        return read_only(rows.copy() if keep is None else rows[keep])
-
-    pairs = by_column(bounds, names, "bounds", None) if joint else [bounds]
-    found: dict[str, Any] = {
-        "names": names,
-        "kept": copied(values),
-        "bounds": tuple(map(read_bounds, pairs)),
-        "weights": None if weights is None else copied(weights),
-        "labels": labels if keep is None or labels is None else labels[keep],
-        "dropped": 0 if keep is None else rows_dropped(keep, counts),
-        "counts": None if counts is None else read_only(copied(counts).astype(np.int64)),
-    }
+        return Data(names_of(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
+    found = read_rows(endog, weights, freq_weights, bounds, period, missing, joint)
     return Data(**found | known).checked()
 
 
@@ -317,10 +295,3 @@ def read_sample(x: Any, weights: Any = None) -> Sample:
     complete_rows(values, checked, "raise", "x")
     checked_range(values, checked, "x")
     return Sample.from_data(values, checked)
-
-
-def _names(table: Any, count: int) -> tuple[str, ...]:
-    """The names of a column or a frame from pandas or Dask, or else the default ones."""
-    if not hasattr(table, "loc") or (table.ndim == 1 and table.name is None):
-        return default_names(count)
-    return tuple(map(str, [table.name] if table.ndim == 1 else table.columns))

@@ -1,14 +1,17 @@
 """One variable's rows, split into groups."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pyl1kde._input.arrays import as_column, taken
+from pyl1kde._input.arrays import taken
+from pyl1kde._input.circle import Circle
 from pyl1kde._input.counts import rows_dropped
-from pyl1kde._input.intervals import as_intervals, stand_ins
-from pyl1kde._input.rows import check_within, complete_rows, read_bounds
+from pyl1kde._input.intervals import Ends, stand_ins
+from pyl1kde._input.rows import check_within, complete_rows
+from pyl1kde._input.units import NUMBERS, Units
+from pyl1kde._input.variable import read_variable
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.table import sorted_rows
@@ -27,6 +30,8 @@ class Groups(NamedTuple):
     by: str
     dropped: int
     bounds: Interval
+    units: Units = NUMBERS
+    circle: Circle | None = None
 
     @property
     def pooled(self) -> Sample:
@@ -39,7 +44,7 @@ class Groups(NamedTuple):
         return sorted_rows(values, None, np.ceil(counts).astype(np.int64))
 
 
-def split(selected: "Selected", bounds: object, missing: str) -> Groups:
+def split(selected: "Selected", bounds: object, missing: str, period: object = None) -> Groups:
     terms, endog, groups, weights, counts = selected
     assert groups is not None
     if endog.shape[1] > 1:
@@ -47,24 +52,28 @@ def split(selected: "Selected", bounds: object, missing: str) -> Groups:
             f"formula can split only one variable into groups; got {list(endog.columns)}. "
             'Fit "~ a + b" to each group, with subset='
         )
-    pairs, keep = as_intervals(endog, "endog"), groups.notna().all(axis=1).to_numpy()
-    values = as_column(endog, "endog") if pairs is None else stand_ins(pairs)
+    numbers, limits, units, circle = read_variable(endog, bounds, period)
+    keep, are_ends = groups.notna().all(axis=1).to_numpy(), numbers.ndim == 2
+    values = stand_ins(numbers) if are_ends else numbers
     complete = complete_rows(values, weights, missing, "endog", counts)
     if missing == "raise" and not keep.all():
         raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
-    keep, limits = keep if complete is None else keep & complete, read_bounds(bounds)
-    if pairs is None:
-        check_within(limits, values[keep if counts is None else keep & (counts > 0)], "endog")
+    keep = keep if complete is None else keep & complete
+    if not are_ends:
+        used = keep if counts is None else keep & (counts > 0)
+        check_within(limits, values[used], "endog", units=units)
 
     name, by, dropped = str(endog.columns[0]), ", ".join(groups), rows_dropped(keep, counts)
-    found = Groups({}, {}, name, by, dropped, limits)
+    found = Groups({}, {}, name, by, dropped, limits, units, circle)
+    known: dict[str, Any] = {"names": (name,), "terms": terms, "units": units, "circle": circle}
     for key, members in groups.reset_index(drop=True).groupby(list(groups), observed=True):
         plain = tuple(part.item() if isinstance(part, np.generic) else part for part in key)
         group, rows = plain if len(key) > 1 else plain[0], members.index[keep[members.index]]
         try:
             own, times = taken(weights, rows), taken(counts, rows)
+            part = Ends(*numbers[rows].T) if are_ends else numbers[rows]
             found.members[group] = read_data(
-                endog.iloc[rows], own, limits, freq_weights=times, terms=terms
+                part, own, limits, freq_weights=times, labels=endog.index[rows], **known
             )
         except ValueError as error:
             found.failures[group] = str(error)

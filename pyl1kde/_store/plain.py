@@ -8,15 +8,17 @@ import numpy as np
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import AnyFit, GroupedFit
+from pyl1kde._input.circle import Circle
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.rows import complete_rows, read_bounds
+from pyl1kde._input.units import Clock
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
 from pyl1kde._store import plans
 from pyl1kde._store.joint import read_joint, write_joint
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
-from pyl1kde._store.plans import Plain, read_array, read_texts
+from pyl1kde._store.plans import Plain, read_array, read_pair, read_texts
 
 if TYPE_CHECKING:
     from pyl1kde._input.terms import Terms
@@ -85,6 +87,10 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
 def _write_data(data: Data, keep: Keep) -> Plain:
     plain: Plain = {"names": list(data.names)} if data.is_joint else {"name": data.names[0]}
     plain |= {"dropped": float(data.dropped), "bounds": read_array(data.bounds).ravel()}
+    if isinstance(data.units, Clock):
+        plain["clock"] = vars(data.units) | {"origin": read_array(data.units.origin)}
+    if data.circle:
+        plain["period"] = read_array(data.circle)
     if isinstance(data, Conditioned):
         plain |= {"given": data.given, "nearby": data.nearby}
     if data.is_removed or not keep.rows:
@@ -113,6 +119,11 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     names = read_texts(plain["names"]) if "names" in plain else (str(plain["name"]),)
     bounds = tuple(map(read_bounds, read_array(plain["bounds"]).reshape(len(names), 2)))
     known: Plain = {"names": names, "dropped": int(plain["dropped"]), "terms": terms}
+    if "clock" in plain:
+        origin = tuple(map(int, read_pair(plain["clock"]["origin"])))
+        known["units"] = Clock(**plain["clock"] | {"origin": origin})
+    if "period" in plain:
+        known["circle"] = Circle(*read_pair(plain["period"]))
     if "given" in plain:
         known |= {"given": str(plain["given"]), "nearby": float(plain["nearby"])}
         return Conditioned(kept=int(plain["nobs"]), bounds=bounds, **known)

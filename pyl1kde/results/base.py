@@ -10,9 +10,10 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import GroupedFit
 from pyl1kde._input.frames import labelled, row_labels
-from pyl1kde._input.intervals import as_intervals
+from pyl1kde._input.intervals import as_ends
 from pyl1kde._input.queries import Values
 from pyl1kde._input.scalars import read_rng
+from pyl1kde._input.variable import read_intervals
 from pyl1kde._sample.given import Conditioned
 from pyl1kde._store import json_files
 from pyl1kde._store.plain import Keep
@@ -161,12 +162,17 @@ class DistributionResults(Results[Ungrouped]):
         array([0.75, 0.25, 0.  ])
         """
         fit, data = self._fit, self._fit.data
-        given = None if exog is None else data.variables(exog, "exog")
-        pairs = data.rows if exog is None and data.has_intervals else as_intervals(given, "exog")
+        given = None if exog is None else data.variables(exog, "exog", convert=False)
+        pairs = data.rows if exog is None and data.has_intervals else None
+        if (ends := as_ends(given, "exog")) is not None:
+            pairs = read_intervals(ends, data.units)
         if pairs is not None and isinstance(fit, Fit):
-            labels = data.labels if exog is None else row_labels(given)
+            labels = (
+                data.labels
+                if exog is None
+                else row_labels(exog if hasattr(exog, "columns") else given)
+            )
             terms: Any = labelled(fit.interval_terms(pairs), labels)
         else:
-            points = data.points(None) if exog is None else given
-            terms = fit.at(fit.distribution.log_likelihoods, points, "exog")
+            terms = fit.at(fit.distribution.log_likelihoods, data.points(exog), "exog")
         return data.weighted(terms) if exog is None else terms

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyl1kde._infer.bootstrap import Record, Replicates
-from pyl1kde._input.arrays import as_floats
+from pyl1kde._input.forms import Forms
 from pyl1kde._input.frames import is_pandas
 from pyl1kde._input.scalars import as_count, as_share
 from pyl1kde._typing import Floats
@@ -28,14 +29,19 @@ class Bootstrap:
 
     _parts: tuple[Replicates, ...]
     _index: "pd.Index | None"
+    _forms: tuple[Forms, ...]
 
-    def _formed(self, parts: list[Floats]) -> Any:
+    def _dressed(self, parts: list[Floats], as_spans: bool = False) -> list[NDArray[Any]]:
+        return [form.dressed(x, as_spans) for form, x in zip(self._forms, parts, strict=True)]
+
+    def _formed(self, numbers: list[Floats], as_spans: bool = False) -> Any:
         """Join the parts, whose last axes are the statistic's."""
+        parts = self._dressed(numbers, as_spans)
         if self._index is None:
             return parts[0].item() if not parts[0].ndim else parts[0].copy()
         import pandas as pd
 
-        return pd.Series(np.concatenate(parts, axis=None), self._index)
+        return pd.Series(np.concatenate(parts, axis=None), self._index).infer_objects()
 
     @property
     def estimate(self) -> Any:
@@ -45,30 +51,31 @@ class Bootstrap:
     @property
     def bse(self) -> Any:
         """The standard error: half the length of the resamples' central 68%."""
-        return self._formed([part.standard_error for part in self._parts])
+        return self._formed([part.standard_error for part in self._parts], as_spans=True)
 
     @property
     def replicates(self) -> "Floats | pd.DataFrame":
         """The statistic of each resample, in rows. Groups are resampled independently."""
+        values = self._dressed([part.values for part in self._parts])
         if self._index is None:
-            return self._parts[0].values.copy()
+            return values[0].copy()
         import pandas as pd
 
-        columns = [part.values.reshape(len(part.values), -1) for part in self._parts]
-        return pd.DataFrame(np.hstack(columns), columns=self._index)
+        columns = [each.reshape(len(each), -1) for each in values]
+        return pd.DataFrame(np.hstack(columns), columns=self._index).infer_objects()
 
     def conf_int(self, alpha: float = 0.05) -> "Floats | pd.DataFrame":
         """The limits at level 1 - `alpha`, on a last axis, or as the columns lower and upper.
 
-        A limit is infinite where the data cannot bound the number.
+        A limit is infinite, or NaT, where the data cannot bound the number.
         """
-        limits = [part.interval(as_share(alpha, "alpha")) for part in self._parts]
+        limits = self._dressed([part.interval(as_share(alpha, "alpha")) for part in self._parts])
         if self._index is None:
             return np.moveaxis(limits[0], 0, -1)
         import pandas as pd
 
         rows = np.hstack([each.reshape(2, -1) for each in limits]).T
-        return pd.DataFrame(rows, self._index, ["lower", "upper"])
+        return pd.DataFrame(rows, self._index, ["lower", "upper"]).infer_objects()
 
     def summary_frame(self, alpha: float = 0.05) -> "pd.DataFrame":
         """A row for each number: its estimate, standard error and limits."""
@@ -76,7 +83,9 @@ class Bootstrap:
 
         lower, upper = np.reshape(np.asarray(self.conf_int(alpha)), (-1, 2)).T
         columns = {"estimate": np.ravel(self.estimate), "se": np.ravel(self.bse)}
-        return pd.DataFrame(columns | {"ci_lower": lower, "ci_upper": upper}, self._index)
+        return pd.DataFrame(
+            columns | {"ci_lower": lower, "ci_upper": upper}, self._index
+        ).infer_objects()
 
     def __repr__(self) -> str:
         count = len(self._parts[0].values)
@@ -89,14 +98,11 @@ def bootstrap(
     """`statistic` may give a number, an array, a Series or a dict."""
     import pandas as pd
 
-    def numbers(found: Any) -> Floats:
-        values = list(found.values()) if isinstance(found, Mapping) else found
-        return as_floats(values, "the value that statistic returns")
-
     count, first = as_count(resamples, "resamples", 20, MAX_RESAMPLES), statistic(fit)
     is_labelled = isinstance(first, Mapping) or (is_pandas(first) and first.ndim == 1)
-    replicates = Replicates.of(fit, lambda each: numbers(statistic(each)), count, rng)
-    return Bootstrap((replicates,), pd.Series(first).index if is_labelled else None)
+    forms = Forms.of(first, fit.data.units)
+    replicates = Replicates.of(fit, lambda each: forms.numbers(statistic(each)), count, rng)
+    return Bootstrap((replicates,), pd.Series(first).index if is_labelled else None, (forms,))
 
 
 def by_group(members: Mapping[Hashable, Bootstrap], name: str) -> Bootstrap:
@@ -109,4 +115,5 @@ def by_group(members: Mapping[Hashable, Bootstrap], name: str) -> Bootstrap:
     if np.ndim(estimates[0]):
         levels = groups.repeat(list(map(len, labels))), [key for each in labels for key in each]
         index = pd.MultiIndex.from_arrays(levels, names=[name, "statistic"])
-    return Bootstrap(tuple(each._parts[0] for each in members.values()), index)
+    parts, forms = zip(*((*each._parts, *each._forms) for each in members.values()), strict=True)
+    return Bootstrap(parts, index, forms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from typing import Any, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +12,9 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._input.arrays import as_floats
 from pyl1kde._input.queries import Values, at_points, at_probabilities, draw, elementwise
 from pyl1kde._input.scalars import as_share, read_rng
-from pyl1kde._typing import Floats, Interval, Seed
+from pyl1kde._input.units import Units
+from pyl1kde._typing import Floats, Function, Interval, Seed
 from pyl1kde.results.base import DistributionResults
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,19 +22,26 @@ class OneVariable(DistributionResults[Fit]):
     """The base of `L1KDEResults`."""
 
     @property
+    def _units(self) -> Units:
+        return self._fit.data.units
+
+    def _at(self, function: Function, x: ArrayLike) -> Values:
+        return at_points(function, self._fit.data.numbers(x, "x"))
+
+    @property
     def mean(self) -> float:
         """The mean of the fitted distribution."""
-        return self._fit.moments[0]
+        return cast(float, self._units.places(self._fit.moments[0]))
 
     @property
     def var(self) -> float:
-        """The variance of the fitted distribution, which includes the smoothing."""
+        """The variance of the fitted distribution, with the smoothing. It is always a number."""
         return self._fit.moments[1]
 
     @property
     def std(self) -> float:
         """The square root of `var`."""
-        return float(self.var**0.5)
+        return cast(float, self._units.spans(float(self.var**0.5)))
 
     @property
     def median(self) -> float:
@@ -56,58 +61,59 @@ class OneVariable(DistributionResults[Fit]):
     @property
     def known_range(self) -> Interval:
         """Where censoring ends the data, or infinity. What depends on the mass outside is NaN."""
-        return self._fit.distribution.beyond.known
+        return self._units.pair(self._fit.distribution.beyond.known)
 
     @elementwise
     def pdf(self, x: ArrayLike) -> Values:
-        """The density at `x`. Its integral is 1 less the atoms' mass and `mass_beyond`."""
-        return at_points(self._fit.distribution.pdf, x)
+        """The density at `x`. Its integral is 1 less the atoms' mass and `mass_beyond`.
+
+        It is per day for dates and timestamps, and per second for durations and times of day.
+        """
+        return self._at(self._fit.distribution.pdf, x)
 
     evaluate = pdf
 
     @elementwise
     def logpdf(self, x: ArrayLike) -> Values:
         """The logarithm of `pdf`, finite where that underflows. To score rows, see `loglikeobs`."""
-        return at_points(self._fit.distribution.logpdf, x)
+        return self._at(self._fit.distribution.logpdf, x)
 
     @elementwise
     def pmf(self, x: ArrayLike) -> Values:
         """The probability of exactly `x`: an atom's mass, and 0 elsewhere."""
-        return at_points(self._fit.distribution.pmf, x)
+        return self._at(self._fit.distribution.pmf, x)
 
     @elementwise
     def cdf(self, x: ArrayLike) -> Values:
         """The probability of a value of at most `x`."""
-        return at_points(self._fit.distribution.cdf, x)
+        return self._at(self._fit.distribution.cdf, x)
 
     @elementwise
     def sf(self, x: ArrayLike) -> Values:
         """The probability of a value above `x`, accurate also where it is small."""
-        return at_points(self._fit.distribution.sf, x)
+        return self._at(self._fit.distribution.sf, x)
 
     @elementwise
     def hazard(self, x: ArrayLike) -> Values:
         """`pdf` over `sf`: the rate of events at `x` among those who reach it. NaN if none do."""
-        return at_points(self._fit.distribution.hazard, x)
+        return self._at(self._fit.distribution.hazard, x)
 
     @elementwise
     def ppf(self, p: ArrayLike) -> Values:
         """The least value at which `cdf` reaches `p`."""
-        return at_probabilities(self._fit.distribution.ppf, p)
+        return cast(Values, self._units.places(at_probabilities(self._fit.distribution.ppf, p)))
 
     @elementwise
     def isf(self, p: ArrayLike) -> Values:
         """The least value at which `sf` has fallen to `p`, accurate also where `p` is small."""
-        return at_probabilities(self._fit.distribution.isf, p)
+        return cast(Values, self._units.places(at_probabilities(self._fit.distribution.isf, p)))
 
     def interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """The range that holds this probability, with half of the rest on each side."""
         outside = (1 - as_share(confidence, "confidence")) / 2
         return self.ppf(outside), self.isf(outside)
 
-    def expect(
-        self, func: Callable[[float], float], lb: float | None = None, ub: float | None = None
-    ) -> float:
+    def expect(self, func: Callable[[Any], float], lb: Any = None, ub: Any = None) -> float:
         """The mean of `func`, which counts as 0 below `lb` and above `ub`. Atoms are included.
 
         It is a sum over the fit's table, and so is finite even where the integral diverges.
@@ -120,7 +126,8 @@ class OneVariable(DistributionResults[Fit]):
         """
         if not callable(func):
             raise TypeError(f"func must be a function of one number; got {func!r}")
-        return moments.expectation(self._fit.distribution, func, _limits(lb, ub))
+        units = self._units
+        return moments.expectation(self._fit.distribution, func, _limits(lb, ub, units), units)
 
     @overload
     def rvs(self, size: None = None, rng: Seed = None) -> float: ...
@@ -131,8 +138,9 @@ class OneVariable(DistributionResults[Fit]):
         return self.ppf(draw(size, read_rng(rng)))
 
 
-def _limits(lb: float | None, ub: float | None) -> Interval:
-    ends = [-np.inf if lb is None else lb, np.inf if ub is None else ub]
+def _limits(lb: Any, ub: Any, units: Units) -> Interval:
+    given = (lb, -np.inf, "lb"), (ub, np.inf, "ub")
+    ends = [far if end is None else units.numbers(end, name) for end, far, name in given]
     low, high = as_floats(ends, "lb and ub").tolist()
     if not low <= high:
         raise ValueError(f"lb must be at most ub, and neither may be missing; got {lb} and {ub}")

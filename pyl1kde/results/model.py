@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Model(ABC, Generic[Fitted]):
     @property
     def endog(self) -> Floats:
         """The complete rows, in their order; intervals are (n, 2). Rows from Dask are not kept."""
-        return read_only(self._data.rows)
+        return cast(Floats, self._data.units.places(read_only(self._data.rows)))
 
     @property
     def weights(self) -> Floats | None:
@@ -61,7 +61,14 @@ class Model(ABC, Generic[Fitted]):
     def bounds(self) -> Interval | Floats:
         """The declared bounds, infinite where there is none. Several variables have a row each."""
         bounds = self._data.bounds
-        return read_only(np.array(bounds)) if self._data.is_joint else bounds[0]
+        return (
+            read_only(np.array(bounds)) if self._data.is_joint else self._data.units.pair(bounds[0])
+        )
+
+    @property
+    def period(self) -> Interval | None:
+        """The ends of one turn, if the data are periodic."""
+        return self._data.circle and self._data.units.pair(self._data.circle)
 
     @property
     def nobs(self) -> int:

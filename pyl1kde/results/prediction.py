@@ -27,6 +27,7 @@ class Prediction:
     predicted_mean: Floats
     _index: "pd.Index | None"
     _bands: Bands
+    _numbers: Floats
 
     covers = (
         "The bands are for the true density: they allow for smoothing bias and the fit's choices, "
@@ -39,7 +40,7 @@ class Prediction:
         """The density (`mean`), its standard error, and both bands at level 1 - `alpha`."""
         import pandas as pd
 
-        columns = self._bands.at(self.points, as_share(alpha, "alpha"))
+        columns = self._bands.at(self._numbers, as_share(alpha, "alpha"))
         frame = pd.DataFrame(columns, index=self._index)
         frame.attrs["covers"] = self.covers
         return frame

@@ -1,11 +1,12 @@
 """The result of a fit of one variable."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyl1kde._estimate.shifted import shifted
 from pyl1kde._infer import mode_evidence, shape
 from pyl1kde._infer.bands import Bands
 from pyl1kde._infer.bootstrap import REPLICATES
@@ -14,9 +15,9 @@ from pyl1kde._infer.distance import l1_distance
 from pyl1kde._infer.fit import LEAST_EXCESS, RESAMPLES
 from pyl1kde._infer.permutation import permutation_test
 from pyl1kde._input.arrays import as_column, read_only
+from pyl1kde._input.endog import default_names
 from pyl1kde._input.frames import frame, labelled, row_labels
 from pyl1kde._input.scalars import as_count, as_share, read_rng
-from pyl1kde._sample.data import default_names
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.results.bootstrap import MAX_RESAMPLES
@@ -48,7 +49,8 @@ class L1KDEResults(OneVariable):
     """A fitted distribution. It is read-only, and can be saved or pickled.
 
     Methods that take points return a float for a number, a Series for pandas input, and otherwise
-    an array of the same shape. Missing points give NaN.
+    an array of the same shape. Missing points give NaN. If the data are dates or durations, so are
+    the points, and every answer that is a place or a distance; NaT then stands for infinity too.
 
     Attributes
     ----------
@@ -67,7 +69,10 @@ class L1KDEResults(OneVariable):
 
     @property
     def bw(self) -> float:
-        """The kernel's standard deviation, on the transformed scale. It is 0 for discrete data."""
+        """The kernel's standard deviation, on the transformed scale. It is 0 for discrete data.
+
+        With no map, that of dates is in days, and that of durations in seconds.
+        """
         return self._fit.plan.bandwidth
 
     @property
@@ -83,7 +88,8 @@ class L1KDEResults(OneVariable):
     @property
     def atoms(self) -> dict[float, float]:
         """The probability of each point mass, by value. `pdf` describes the rest."""
-        return dict(self._fit.distribution.atoms)
+        atoms = self._fit.distribution.atoms
+        return dict(zip(map(self._units.places, atoms), atoms.values(), strict=True))
 
     @property
     def params(self) -> "Floats | pd.Series":
@@ -95,12 +101,13 @@ class L1KDEResults(OneVariable):
     @property
     def support(self) -> Floats:
         """An ascending grid that follows the mass. Its steps are not equal."""
-        return self._fit.support
+        return cast(Floats, self._units.places(self._units.nearest(self._fit.support)))
 
     @property
     def density(self) -> Floats:
         """`pdf` at `support`."""
-        return self._fit.density
+        grid = self._units.nearest(self._fit.support)
+        return self._fit.density if grid is self._fit.support else self._fit.pdf(grid)
 
     @property
     def q(self) -> tuple[float, float]:
@@ -118,7 +125,8 @@ class L1KDEResults(OneVariable):
         x = as_column(points if np.ndim(points) else [points], "exog").copy()
         count = as_count(resamples, "resamples", 20, MAX_RESAMPLES)
         bands = Bands.resample(self._fit, count, read_rng(rng))
-        return Prediction(read_only(x), read_only(self.pdf(x)), row_labels(points), bands)
+        places, density = self._units.places(read_only(x)), read_only(self._fit.pdf(x))
+        return Prediction(places, density, row_labels(points), bands, x)
 
     def describe(
         self,
@@ -160,10 +168,10 @@ class L1KDEResults(OneVariable):
         rows = self._fit.modes(as_share(least_excess, "least_excess"))
         columns = ["location", "density", "mass", "lower", "upper"]
         if not test:
-            return frame(rows, columns)
+            return self._frame(rows, columns)
         limits = mode_evidence.places(self._fit, rows, as_share(alpha, "alpha"), read_rng(rng))
         rows = np.column_stack([rows, limits, mode_evidence.pvalues(self._fit, rows)])
-        return frame(rows, [*columns, "ci_lower", "ci_upper", "pvalue"])
+        return self._frame(rows, [*columns, "ci_lower", "ci_upper", "pvalue"])
 
     def hdr(self, level: float = 0.95) -> "pd.DataFrame":
         """The highest-density region of probability `level`, as a frame of intervals."""
@@ -173,7 +181,12 @@ class L1KDEResults(OneVariable):
                 f"the rest of the mass lies; got {level:g}"
             )
         rows = shape.highest_density_region(self._fit.distribution, level)
-        return frame(rows, ["lower", "upper", "mass"])
+        return self._frame(rows, ["lower", "upper", "mass"])
+
+    def _frame(self, rows: Floats, columns: list[str]) -> "pd.DataFrame":
+        table, numbers = frame(rows, columns), ("density", "mass", "pvalue")
+        places = {key: self._units.places(table[key]) for key in columns if key not in numbers}
+        return table.assign(**places)
 
     def distance(self, other: "L1KDEResults") -> float:
         """The L1 distance to another fit, from 0 to 2. Half of it is the total variation.
@@ -181,8 +194,20 @@ class L1KDEResults(OneVariable):
         A value that is an atom in one fit, and was smoothed as a rounded value in the other, is
         taken as an atom in both.
         """
-        _check_other(other)
-        return l1_distance(self._fit.with_atoms_of(other._fit), other._fit.with_atoms_of(self._fit))
+        offset, one, two = self._offset_of(other), self._fit, other._fit
+        theirs = shifted(two.with_atoms_of(one, -offset), offset, one.distribution)
+        return l1_distance(one.with_atoms_of(two, offset), theirs)
+
+    def _offset_of(self, other: object) -> float:
+        """What puts another fit's numbers on this one's scale, if they can be compared."""
+        if not isinstance(other, L1KDEResults):
+            raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")
+        offset = self._units.offset_of(other._units)
+        if self._fit.data.circle != other._fit.data.circle:
+            raise ValueError(
+                f"other must have this fit's period, {self.model.period}; got {other.model.period}"
+            )
+        return offset
 
     def compare(
         self, other: "L1KDEResults", *, permutations: int = 999, rng: Seed = 0
@@ -193,8 +218,9 @@ class L1KDEResults(OneVariable):
         pooled data, so it can differ a little from `distance`. The test is exact for independent
         rows of equal weight. Weighted or repeated rows are first thinned to their effective number.
         """
-        _check_other(other)
-        samples = self._fit.data.sample, other._fit.data.sample
+        offset, samples = self._offset_of(other), [self._fit.data.sample, other._fit.data.sample]
+        if offset:
+            samples[1] = replace(samples[1], values=samples[1].values + offset)
         count = as_count(permutations, "permutations", 1, MAX_PERMUTATIONS)
         distance, pvalue = permutation_test(samples, count, read_rng(rng))
         return Comparison(distance, distance / 2, pvalue)
@@ -252,8 +278,3 @@ class L1KDEResults(OneVariable):
             f"transform={plan.transform.formula()!r}, degree={self.degree}, bw={self.bw:.4g}"
             f"{''.join(f'. {doubt}' for doubt in plan.doubts)}>"
         )
-
-
-def _check_other(other: object) -> None:
-    if not isinstance(other, L1KDEResults):
-        raise TypeError(f"other must be a fit of one variable; got {type(other).__name__}")

@@ -1,0 +1,33 @@
+"""The circle on which periodic data lie."""
+
+from math import tau
+from typing import NamedTuple
+
+import numpy as np
+
+from pyl1kde._typing import Floats
+
+
+class Circle(NamedTuple):
+    """Values from `start` up to `end`, which is `start` again."""
+
+    start: float
+    end: float
+
+    @property
+    def period(self) -> float:
+        return self.end - self.start
+
+    @np.errstate(invalid="ignore")
+    def wrap(self, x: Floats) -> Floats:
+        """The same places within one turn. A value that is there already keeps every digit."""
+        # The allowance takes a value that is the end but for round-off to the start.
+        turns = np.floor((x - self.start) / self.period + 1e-14)
+        return np.asarray(np.maximum(x - turns * self.period, self.start))
+
+    def near(self, x: Floats, centre: Floats | float) -> Floats:
+        """The same places within half a turn of `centre`."""
+        return np.asarray(x - self.period * np.nan_to_num(np.rint((x - centre) / self.period)))
+
+    def radians(self, x: Floats) -> Floats:
+        return x * (tau / self.period)
