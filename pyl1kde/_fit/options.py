@@ -12,7 +12,7 @@ from pyl1kde._estimate.kernels import Kernel, get_kernel
 from pyl1kde._fit.planning import Options
 from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
-from pyl1kde._input.rows import by_column
+from pyl1kde._input.rows import by_column, read_bounds
 from pyl1kde._input.scalars import as_positive
 from pyl1kde._input.times import read_times
 from pyl1kde._input.units import NUMBERS, Clock, Units
@@ -34,7 +34,7 @@ def read_options(
     data: Data | Groups, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
 ) -> Options:
     """The options for one variable, with what "auto" means settled for each."""
-    bounds = data.bounds[0] if isinstance(data, Data) else data.bounds
+    bounds = data.bounds[0] if isinstance(data, Data) else read_bounds(data.bounds)
     if isinstance(data.units, Clock):
         bw = _bw_of_times(bw, transform, data.units)
     if not (atoms is None or isinstance(atoms, str)):
@@ -57,6 +57,20 @@ def _bw_of_times(bw: Any, transform: Any, clock: Clock) -> Any:
     if transform != "auto" and (isinstance(transform, str) or family_of(transform) != Identity()):
         raise ValueError("bw can be a duration only with no transform; give a number instead")
     return length
+
+
+def read_shared_options(groups: Groups, given: dict[str, Any]) -> Options:
+    """`read_options` for groups of one variable, with the reading that all their rows give."""
+    options = read_options(groups, **given)
+    if not groups.members:
+        return options
+    pooled = groups.pooled
+    if isinstance(options.atoms, tuple):
+        check_atoms(options.atoms, pooled, groups.units)
+    shared = options.shared_by_groups(pooled)
+    # Points laid in intervals are no evidence of atoms, so each such group finds its own.
+    has_intervals = any(data.has_intervals for data in groups.members.values())
+    return replace(shared, atoms=options.atoms) if has_intervals else shared
 
 
 def read_joint_options(

@@ -27,7 +27,7 @@ def read_rows(
     table = endog if isinstance(endog, Ends) else frames.as_pandas(endog, "endog")
     found: dict[str, Any] = {}
     if joint:
-        values = _read_columns(table, period)
+        values = read_columns(table, period)
         names = names_of(table, values.shape[1])
         limits = tuple(map(read_bounds, by_column(bounds, names, "bounds", None)))
     else:
@@ -56,7 +56,7 @@ def read_rows(
     }
 
 
-def _read_columns(table: Any, period: Any) -> Floats:
+def read_columns(table: Any, period: Any) -> Floats:
     if period is not None:
         raise ValueError("period is for one variable, and endog has several; fit that column alone")
     for key, column in table.items() if frames.is_frame(table) else ():

@@ -96,7 +96,10 @@ class Clock(Units):
         That keeps their digits, and no rule can mistake the origin for a bound.
         """
         first = columns[0]
-        values = np.concatenate([_in_usual_ticks(each.values).ravel() for each in columns])
+        alike = (
+            each.values for each in columns if each.values.dtype.kind == first.values.dtype.kind
+        )
+        values = np.concatenate([_in_usual_ticks(each).ravel() for each in alike])
         resolution = "ns" if np.datetime_data(values.dtype)[0] == "ns" else "us"
         clock = cls(first.kind, first.library, first.zone, resolution)
         if not (clock.has_origin and len(values := values[~np.isnat(values)])):

@@ -15,6 +15,7 @@ from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.units import Clock
 from pyl1kde._report import intervals, notes
 from pyl1kde._report.conditional_summary import of_conditional
+from pyl1kde._report.joint_groups import of_joint_groups
 from pyl1kde._report.joint_summary import of_joint
 from pyl1kde._report.rows import CHOSEN, ESTIMATORS, Row, count_row, method, size_rows
 from pyl1kde._report.scales import is_timed, per_unit, place, span
@@ -33,7 +34,8 @@ _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 @np.errstate(all="ignore")
 def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None) -> TextSummary:
     if isinstance(fit, GroupedFit):
-        return _of_groups(fit, str(yname or fit.name), title or f"{_TITLE}s by Group")
+        of_groups = of_joint_groups if fit.data.is_joint else _of_groups
+        return of_groups(fit, str(yname or fit.name), title or f"{_TITLE}s by Group")
     is_conditional = isinstance(fit.data, Conditioned)
     if isinstance(fit, Fit):
         name, title = str(yname or fit.data.names[0]), title or _TITLE
@@ -187,7 +189,7 @@ def _bandwidth_rows(plan: Plan, data: Data) -> Iterator[Row]:
         )
 
 
-def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
+def _of_groups(groups: GroupedFit[Fit], name: str, title: str) -> TextSummary:
     fits, quartiles = list(groups.members.values()), _LEVELS[1:-1]
     summary = TextSummary(title, list(notes.on_groups(groups)))
     count = count_row(sum(fit.data.nobs for fit in fits), groups.dropped)
@@ -215,7 +217,7 @@ def _of_groups(groups: GroupedFit, name: str, title: str) -> TextSummary:
     ]
     header = ["n", "Eff. n", "25%", "50%", "75%", "Beyond", "Atoms", "Map", "Degree", "Bandwidth"]
     idle = {
-        "Eff. n": all(fit.data.weights is None for fit in fits),
+        "Eff. n": not any(fit.data.is_weighted for fit in fits),
         "Beyond": not any(fit.distribution.beyond.mass for fit in fits),
         "Atoms": not any(fit.distribution.atoms for fit in fits),
     }

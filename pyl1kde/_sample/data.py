@@ -28,6 +28,7 @@ from pyl1kde._sample.digest import digest
 from pyl1kde._sample.filled import Beyond
 from pyl1kde._sample.layout import Layout
 from pyl1kde._sample.sample import Sample, with_positive_weight
+from pyl1kde._sample.sketch import Sketched
 from pyl1kde._sample.table import sorted_rows
 from pyl1kde._typing import Counts, Floats, Interval, Mask
 
@@ -61,7 +62,7 @@ class Data:
     """
 
     names: tuple[str, ...]
-    kept: Floats | Sample | int
+    kept: Floats | Sketched | int
     bounds: tuple[Interval, ...]
     weights: Floats | None = None
     labels: "pd.Index | None" = None
@@ -85,6 +86,11 @@ class Data:
         return not (self.circle or (isinstance(self.units, Clock) and self.units.has_origin))
 
     @property
+    def is_weighted(self) -> bool:
+        is_sketch = isinstance(self.kept, Sample)
+        return self.size < 0.999 * self.nobs if is_sketch else self.weights is not None
+
+    @property
     def is_removed(self) -> bool:
         return isinstance(self.kept, int)
 
@@ -104,7 +110,7 @@ class Data:
         if isinstance(self.kept, int):
             return self.kept
         if isinstance(self.kept, Sample):
-            return int(self.kept.multiplicity.sum())
+            return self.kept.rows
         if self.is_joint:
             return len(self.cloud)
         if self.counts is not None:
@@ -278,11 +284,9 @@ def read_data(
     or the units of rows that are numbers already.
     """
     if is_chunked(endog):
-        if freq_weights is not None:
-            raise ValueError("freq_weights cannot be used with Dask data; compute the table first")
         if period is not None:
             raise ValueError("period cannot be used with Dask data; compute the column first")
-        sketch, dropped = read_chunked(endog, weights, missing, joint)
+        sketch, dropped = read_chunked(endog, weights, freq_weights, missing, joint)
         return Data(names_of(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
     found = read_rows(endog, weights, freq_weights, bounds, period, missing, joint)
     return Data(**found | known).checked()

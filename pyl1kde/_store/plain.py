@@ -15,6 +15,7 @@ from pyl1kde._input.units import Clock
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sketch import Sketched
 from pyl1kde._store import plans
 from pyl1kde._store.joint import read_joint, write_joint
 from pyl1kde._store.migrations import FORMAT, VERSION, migrate
@@ -67,16 +68,15 @@ def from_plain(plain: Plain, terms: "Terms | None" = None) -> AnyFit:
         key = entry["key"] if isinstance(entry["key"], list) else [entry["key"]]
         return tuple(key) if len(key) > 1 else key[0]
 
-    def density(entry: Plain) -> Fit:
-        return plans.read_density(entry, _read_data(entry["data"], terms))
+    def one(entry: Plain) -> Fit | JointFit:
+        data = _read_data(entry["data"], terms)
+        return read_joint(entry, data) if data.is_joint else plans.read_density(entry, data)
 
     plain = migrate(plain)
-    if plain["kind"] == "density":
-        return density(plain)
-    if plain["kind"] == "joint":
-        return read_joint(plain, _read_data(plain["data"], terms))
+    if plain["kind"] != "groups":
+        return one(plain)
     return GroupedFit(
-        {group(entry): density(entry) for entry in plain["groups"]},
+        {group(entry): one(entry) for entry in plain["groups"]},
         {group(entry): str(entry["reason"]) for entry in plain["failures"]},
         str(plain["name"]),
         str(plain["by"]),
@@ -98,6 +98,7 @@ def _write_data(data: Data, keep: Keep) -> Plain:
     if isinstance(data.kept, Sample):
         names = "values", "counts", "binned"
         plain["sketch"] = {name: read_array(getattr(data.kept, name)) for name in names}
+        plain["sketch"] |= {"mass": read_array(data.kept.mass), "rows": float(data.nobs)}
     weights = np.empty(0) if data.weights is None else data.weights
     labels = _write_labels(data.labels, keep) if keep.labels and data.labels is not None else []
     if data.counts is not None:
@@ -147,9 +148,11 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
     )
 
 
-def _read_sketch(plain: Plain) -> Sample:
-    values, counts, binned = (read_array(plain[name]) for name in ("values", "counts", "binned"))
-    complete_rows(values, counts, "raise", "the sketch")
-    if not (len(values) == len(counts) == len(binned) and (counts >= 1).all()):
+def _read_sketch(plain: Plain) -> Sketched:
+    names = "values", "mass", "counts", "binned"
+    values, mass, counts, binned = columns = [read_array(plain[name]) for name in names]
+    if len(set(map(len, columns))) > 1 or not ((counts >= 1) & (mass > 0)).all():
         raise ValueError("the sketch's columns do not match")
-    return Sample(values, counts / counts.sum(), counts.astype(np.intp), binned > 0)
+    complete_rows(values, counts, "raise", "the sketch")
+    rows = int(plain["rows"])
+    return Sketched(values, mass / mass.sum(), counts.astype(np.int64), binned > 0, rows=rows)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pyl1kde._infer.bootstrap import Record, Replicates
 from pyl1kde._input.forms import Forms
 from pyl1kde._input.frames import is_pandas
+from pyl1kde._input.queries import Values
 from pyl1kde._input.scalars import as_count, as_share
 from pyl1kde._typing import Floats
 
@@ -44,12 +45,12 @@ class Bootstrap:
         return pd.Series(np.concatenate(parts, axis=None), self._index).infer_objects()
 
     @property
-    def estimate(self) -> Any:
+    def estimate(self) -> Values:
         """The statistic of the fit itself."""
         return self._formed([part.estimate for part in self._parts])
 
     @property
-    def bse(self) -> Any:
+    def bse(self) -> Values:
         """The standard error: half the length of the resamples' central 68%."""
         return self._formed([part.standard_error for part in self._parts], as_spans=True)
 
@@ -108,7 +109,7 @@ def bootstrap(
 def by_group(members: Mapping[Hashable, Bootstrap], name: str) -> Bootstrap:
     import pandas as pd
 
-    estimates = [each.estimate for each in members.values()]
+    estimates: list[Any] = [each.estimate for each in members.values()]
     groups = pd.Index(list(members), name=name, tupleize_cols=False)
     labels = [each.index if is_pandas(each) else range(np.size(each)) for each in estimates]
     index = groups
