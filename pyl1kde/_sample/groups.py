@@ -1,14 +1,18 @@
 """Rows, split into groups."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pyl1kde._input.arrays import as_floats, taken
+from pyl1kde._input.arrays import taken
+from pyl1kde._input.circle import Circle
 from pyl1kde._input.counts import rows_dropped
-from pyl1kde._input.intervals import as_intervals, stand_ins
+from pyl1kde._input.endog import read_columns
+from pyl1kde._input.intervals import Ends, stand_ins
 from pyl1kde._input.rows import check_within, complete_rows, read_bounds
+from pyl1kde._input.units import NUMBERS, Units
+from pyl1kde._input.variable import read_variable
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.table import sorted_rows
@@ -29,6 +33,8 @@ class Groups(NamedTuple):
     by: str
     dropped: int
     bounds: object
+    units: Units = NUMBERS
+    circle: Circle | None = None
 
     @property
     def pooled(self) -> Sample:
@@ -41,31 +47,39 @@ class Groups(NamedTuple):
         return sorted_rows(values, None, np.ceil(counts).astype(np.int64))
 
 
-def read_selected(selected: "Selected", bounds: object, missing: str) -> Data | Groups:
+def read_selected(
+    selected: "Selected", bounds: object, missing: str, period: object = None
+) -> Data | Groups:
     """The data that a formula selects, split if it has groups."""
     terms, endog, groups, weights, counts = selected
     is_joint = endog.shape[1] > 1
     if groups is None:
-        return read_data(endog, weights, bounds, missing, is_joint, counts, terms=terms)
-    keep = groups.notna().all(axis=1).to_numpy()
-    pairs = None if is_joint else as_intervals(endog, "endog")
-    values = as_floats(endog, "endog") if pairs is None else stand_ins(pairs)
+        return read_data(endog, weights, bounds, missing, is_joint, counts, period, terms=terms)
+    keep, units, circle = groups.notna().all(axis=1).to_numpy(), NUMBERS, None
+    if is_joint:
+        numbers = read_columns(endog, period)
+    else:
+        numbers, bounds, units, circle = read_variable(endog, bounds, period)
+    are_ends = numbers.ndim == 2 and not is_joint
+    values = stand_ins(numbers) if are_ends else numbers
     complete = complete_rows(values, weights, missing, "endog", counts)
     if missing == "raise" and not keep.all():
         raise ValueError(f'{np.count_nonzero(~keep)} row(s) have no group; pass missing="drop"')
     keep = keep if complete is None else keep & complete
-    if pairs is None and not is_joint:
+    if numbers.ndim == 1:
         used = keep if counts is None else keep & (counts > 0)
-        check_within(read_bounds(bounds), values[used], "endog")
+        check_within(read_bounds(bounds), values[used], "endog", units=units)
 
-    name, by = ", ".join(map(str, endog.columns)), ", ".join(groups)
-    found = Groups({}, {}, name, by, rows_dropped(keep, counts), bounds)
+    names, by = tuple(map(str, endog.columns)), ", ".join(groups)
+    found = Groups({}, {}, ", ".join(names), by, rows_dropped(keep, counts), bounds, units, circle)
+    known: dict[str, Any] = {"names": names, "terms": terms, "units": units, "circle": circle}
     for group, members in rows_by_group(groups).items():
         rows = members[keep[members]]
         try:
             own, times = taken(weights, rows), taken(counts, rows)
+            part = Ends(*numbers[rows].T) if are_ends else numbers[rows]
             found.members[group] = read_data(
-                endog.iloc[rows], own, bounds, joint=is_joint, freq_weights=times, terms=terms
+                part, own, bounds, missing, is_joint, times, labels=endog.index[rows], **known
             )
         except ValueError as error:
             found.failures[group] = str(error)
