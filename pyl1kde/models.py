@@ -19,7 +19,7 @@ from pyl1kde._input.counts import look_like_counts
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._input.times import Duration
-from pyl1kde._sample.chunks import is_chunked
+from pyl1kde._sample.chunks import Reading, is_chunked
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.groups import Groups, read_selected
 from pyl1kde._select.bandwidth.paper import MinimumDistance
@@ -176,10 +176,9 @@ class L1KDE(Model[L1KDEResults]):
 
         found: Data | Groups
         if is_chunked(data):
-            if period is not None:
-                raise ValueError("period cannot be used with Dask data; compute the column first")
             beside = {"subset": subset, "weights": weights, "freq_weights": freq_weights}
-            found = read_partitions(formula, data, beside, bounds, missing, capture_context(1))
+            how = Reading(bounds, period, missing)
+            found = read_partitions(formula, data, beside, how, capture_context(1))
         else:
             columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
             found = read_selected(columns, bounds, missing, period)

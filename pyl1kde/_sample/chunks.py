@@ -1,26 +1,59 @@
 """Data beyond memory: a Dask collection reduced, in one pass, to a sketch of each group."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyl1kde._input.arrays import as_column, taken
+from pyl1kde._input.arrays import taken
+from pyl1kde._input.circle import Circle
 from pyl1kde._input.counts import as_counts, rows_dropped
 from pyl1kde._input.rows import as_weights, complete_rows, missing_error
-from pyl1kde._sample.sketch import Sketch, Sketched, merge
+from pyl1kde._input.times import Times
+from pyl1kde._input.units import Clock, Units
+from pyl1kde._input.variable import read_limits, read_variable
+from pyl1kde._sample.sketch import Sketch, merge
 from pyl1kde._typing import Floats, Ints
 
 _MERGED_AT_ONCE = 8
 MAX_GROUPS = 10_000
 
 
+class Reading(NamedTuple):
+    """A user's options for the variable."""
+
+    bounds: Any
+    period: Any
+    missing: str
+
+
 class Reduced(NamedTuple):
-    """Some chunks' sketches by group, their rows dropped as missing, and a formula's terms."""
+    """Some chunks' sketches by group, their rows dropped, and what their numbers mean."""
 
     sketches: dict[Hashable, Sketch]
     dropped: int
+    units: Units
+    circle: Circle | None
     terms: Any = None
+
+    def fields(self, group: Hashable, bounds: Any) -> dict[str, Any]:
+        """Those of one group's `Data`."""
+        limits, sample = read_limits(bounds, self.units, "bounds"), self.sketches[group].sample
+        shared = {"units": self.units, "circle": self.circle, "terms": self.terms}
+        return shared | {"kept": sample, "bounds": (limits,)}
+
+    def in_units(self, units: Units) -> dict[Hashable, Sketch]:
+        """The sketches from another origin. Going by way of the dates keeps ties exact."""
+        if not (isinstance(own := self.units, Clock) and isinstance(units, Clock)) or own == units:
+            return self.sketches
+
+        def moved(x: Floats) -> Floats:
+            return units.measure(Times(own.in_numpy(x), own.kind, "numpy", own.zone), "endog")
+
+        return {
+            key: each._replace(values=moved(each.values)) for key, each in self.sketches.items()
+        }
 
 
 def is_chunked(data: object) -> bool:
@@ -28,10 +61,8 @@ def is_chunked(data: object) -> bool:
     return hasattr(data, "to_delayed")
 
 
-def read_chunked(
-    data: Any, weights: Any, counts: Any, missing: str, joint: bool
-) -> tuple[Sketched, int]:
-    """Reduce a Dask array or column to a sample, and count the rows dropped as missing."""
+def read_chunked(data: Any, weights: Any, counts: Any, how: Reading, joint: bool) -> dict[str, Any]:
+    """Reduce a Dask array or column to the fields of `Data`."""
     if getattr(data, "shape", ())[1:] == (1,):
         data = getattr(data, "iloc", data)[:, 0]
     if joint or getattr(data, "ndim", None) != 1:
@@ -39,8 +70,9 @@ def read_chunked(
             "endog from Dask must be one column of an array or frame; choose one, or for a joint "
             "fit bring the rows, or a random sample of them, into memory with .compute()"
         )
-    found = reduce(_of_columns, chunks_of(data, weights=weights, freq_weights=counts), missing)
-    return found.sketches[None].sample, found.dropped
+    chunks = chunks_of(data, weights=weights, freq_weights=counts)
+    found = reduce(partial(_of_columns, how), chunks, how.missing)
+    return found.fields(None, how.bounds) | {"dropped": found.dropped}
 
 
 def chunks_of(data: Any, **beside: Any) -> Iterable[tuple[Any, ...]]:
@@ -83,9 +115,16 @@ def reduce(
 
 
 def sketch_groups(
-    x: Floats, weights: Floats | None, counts: Floats | None, rows: dict[Hashable, Ints] | None
+    endog: Any,
+    weights: Floats | None,
+    counts: Floats | None,
+    rows: dict[Hashable, Ints] | None,
+    how: Reading,
 ) -> Reduced:
     """`rows` has the places of each group's rows, or is None if there are no groups."""
+    x, _, units, circle = read_variable(endog, how.bounds, how.period)
+    if x.ndim > 1:
+        raise ValueError("endog from Dask cannot be intervals; count them, and use freq_weights")
     _check_count(len(rows or ()))
     keep, used = complete_rows(x, weights, "drop", "endog", counts), np.zeros(len(x), bool)
     members: dict[Hashable, Any] = {None: slice(None) if keep is None else keep}
@@ -95,13 +134,12 @@ def sketch_groups(
     for key, at in members.items():
         sketches[key] = Sketch.of(x[at], taken(weights, at), taken(counts, at), len(members))
         used[at] = True
-    return Reduced(sketches, rows_dropped(used, counts))
+    return Reduced(sketches, rows_dropped(used, counts), units, circle)
 
 
-def _of_columns(chunk: Any, weights: Any, counts: Any) -> Reduced:
-    x = as_column(chunk, "endog")
-    weights, counts = as_weights(weights, chunk, len(x)), as_counts(counts, chunk, len(x))
-    return sketch_groups(x, weights, counts, None)
+def _of_columns(how: Reading, chunk: Any, weights: Any, counts: Any) -> Reduced:
+    weights, counts = as_weights(weights, chunk, len(chunk)), as_counts(counts, chunk, len(chunk))
+    return sketch_groups(chunk, weights, counts, None, how)
 
 
 def _merged(*parts: Reduced) -> Reduced:
@@ -110,11 +148,11 @@ def _merged(*parts: Reduced) -> Reduced:
     # A chunk that has every group has them in their order, which for categories is their own.
     fullest = max((list(part.sketches) for part in parts), key=len)
     keys = fullest if len(fullest) == len(every) else sorted(every)
-    sketches = {
-        key: merge([part.sketches[key] for part in parts if key in part.sketches], len(keys))
-        for key in keys
-    }
-    return Reduced(sketches, sum(part.dropped for part in parts), parts[0].terms)
+    # Each chunk of dates has its own origin, which means nothing if it has no rows.
+    first = max(parts, key=lambda part: any(len(each.values) for each in part.sketches.values()))
+    alike = [part.in_units(first.units) for part in parts]
+    sketches = {key: merge([each[key] for each in alike if key in each], len(keys)) for key in keys}
+    return first._replace(sketches=sketches, dropped=sum(part.dropped for part in parts))
 
 
 def _check_count(groups: int) -> None:

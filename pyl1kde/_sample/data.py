@@ -19,10 +19,9 @@ from pyl1kde._input.rows import (
     check_within,
     checked_range,
     complete_rows,
-    read_bounds,
 )
 from pyl1kde._input.units import NUMBERS, Clock, Units
-from pyl1kde._sample.chunks import is_chunked, read_chunked
+from pyl1kde._sample.chunks import Reading, is_chunked, read_chunked
 from pyl1kde._sample.cloud import Cloud, collinear_columns, in_canonical_order
 from pyl1kde._sample.digest import digest
 from pyl1kde._sample.filled import Beyond
@@ -284,10 +283,10 @@ def read_data(
     or the units of rows that are numbers already.
     """
     if is_chunked(endog):
-        if period is not None:
-            raise ValueError("period cannot be used with Dask data; compute the column first")
-        sketch, dropped = read_chunked(endog, weights, freq_weights, missing, joint)
-        return Data(names_of(endog, 1), sketch, (read_bounds(bounds),), dropped=dropped).checked()
+        sketched = read_chunked(
+            endog, weights, freq_weights, Reading(bounds, period, missing), joint
+        )
+        return Data(names_of(endog, 1), **sketched).checked()
     found = read_rows(endog, weights, freq_weights, bounds, period, missing, joint)
     return Data(**found | known).checked()
 

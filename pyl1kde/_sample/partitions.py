@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from pyl1kde._input.arrays import as_column
 from pyl1kde._input.formulas import evaluate, names_used
-from pyl1kde._input.rows import read_bounds
-from pyl1kde._sample.chunks import Reduced, chunks_of, reduce, sketch_groups
+from pyl1kde._input.variable import read_limits
+from pyl1kde._sample.chunks import Reading, Reduced, chunks_of, reduce, sketch_groups
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.groups import Groups, rows_by_group
 
@@ -16,8 +15,7 @@ def read_partitions(
     formula: str,
     data: Any,
     beside: Mapping[str, Any],
-    bounds: Any,
-    missing: str,
+    how: Reading,
     context: Mapping[str, Any],
 ) -> Data | Groups:
     """`beside` has the subset, the weights and the freq_weights."""
@@ -27,34 +25,35 @@ def read_partitions(
             f"a formula on Dask data must name one variable; got {variables}. For a joint fit, "
             "bring the rows, or a random sample of them, into memory with .compute()"
         )
-    limits, given = read_bounds(bounds), [each for each in beside.values() if isinstance(each, str)]
+    given = [each for each in beside.values() if isinstance(each, str)]
     # Only the columns and the caller's names that are used travel to the workers.
     if all(each is None or isinstance(each, str) for each in beside.values()):
         data = data[
             [name for name in data.columns if name in names or name in given] or data.columns
         ]
     scope = {name: context[name] for name in names - set(data.columns) if name in context}
-    found = reduce(partial(_of_partition, formula, scope), chunks_of(data, **beside), missing)
-
-    def member(key: Any, dropped: int = 0) -> Data:
-        sample = found.sketches[key].sample
-        return Data(
-            (variables[0],), sample, (limits,), dropped=dropped, terms=found.terms
-        ).checked()
-
+    read = partial(_of_partition, formula, scope, how)
+    found, name = reduce(read, chunks_of(data, **beside), how.missing), variables[0]
     if not by:
-        return member(None, found.dropped)
-    groups = Groups({}, {}, variables[0], ", ".join(by), found.dropped, limits)
+        return Data((name,), dropped=found.dropped, **found.fields(None, how.bounds)).checked()
+    limits = read_limits(how.bounds, found.units, "bounds")
+    groups = Groups({}, {}, name, ", ".join(by), found.dropped, limits, found.units, found.circle)
     for key in found.sketches:
         try:
-            groups.members[key] = member(key)
+            groups.members[key] = Data((name,), **found.fields(key, how.bounds)).checked()
         except ValueError as error:
             groups.failures[key] = str(error)
     return groups
 
 
 def _of_partition(
-    formula: str, scope: Mapping[str, Any], part: Any, subset: Any, weights: Any, counts: Any
+    formula: str,
+    scope: Mapping[str, Any],
+    how: Reading,
+    part: Any,
+    subset: Any,
+    weights: Any,
+    counts: Any,
 ) -> Reduced:
     def last_rows(count: int, among: int) -> list[str]:
         found = evaluate(formula, part.iloc[-among:], None, None, None, scope)
@@ -67,7 +66,7 @@ def _of_partition(
         )
     terms, endog, groups, weights, counts = evaluate(formula, part, subset, weights, counts, scope)
     rows = None if groups is None else rows_by_group(groups)
-    return sketch_groups(as_column(endog, "endog"), weights, counts, rows)._replace(terms=terms)
+    return sketch_groups(endog, weights, counts, rows, how)._replace(terms=terms)
 
 
 def _texts(frames: list[Any], count: int) -> list[str]:

@@ -54,6 +54,23 @@ def test_groups_agree_with_fits_in_memory(formula, options):
         )
 
 
+@pytest.mark.parametrize("step", ["s", "D"])
+def test_dates_in_order_share_one_clock_and_keep_their_ties(step):
+    start = pd.Timestamp("2024-01-01", tz="Asia/Tokyo")
+    when = (start + pd.to_timedelta(30 * np.sort(FRAME.y), "D").round(step)).where(
+        FRAME.k > 0, start
+    )
+    frame = FRAME.assign(when=when)
+    frame.loc[:20_000, "when"] = pd.NaT
+    fits, whole = (L1KDE.from_formula("when ~ g", f).fit() for f in (chunked(frame), frame))
+    assert fits["b"].atoms == pytest.approx(whole["b"].atoms)
+    assert list(fits["b"].atoms) == [start]
+    assert fits["b"].distance(whole["b"]) < 0.03
+    alone = L1KDE(chunked(frame).when, missing="drop", bounds=(start, None)).fit()
+    assert abs(alone.median - frame.when.median()) < pd.Timedelta("1D")
+    assert str(alone.median.tz) == "Asia/Tokyo"
+
+
 def test_weights_beside_an_array_are_saved(tmp_path):
     x, w = (da.from_array(FRAME[name].to_numpy(), 25_000) for name in "yw")
     res = L1KDE(x, weights=w).fit(bw=0.2)
