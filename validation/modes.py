@@ -23,9 +23,9 @@ UNIMODAL = (
     "cut_normal",
 )
 SAMPLES = {100: 100, 500: 60, 5000: 30}
-MULTIMODE = """function(x, modes) {
+MULTIMODE = """function(x) {
     set.seed(1)
-    multimode::modetest(x, mod0 = modes, B = 100)$p.value
+    multimode::modetest(x, B = 100)$p.value
 }"""
 
 
@@ -34,9 +34,9 @@ def real_modes(x: Floats) -> int:
     return int((res.modes(test=True).pvalue <= 0.05).sum()) if len(res.modes()) > 1 else 1
 
 
-def in_r(x: Floats, modes: int = 1) -> float:
-    """The p-value of the hypothesis that there are no more modes than this."""
-    if (reply := session.call(MULTIMODE, x, float(modes))).error:
+def in_r(x: Floats) -> float:
+    """The p-value of the hypothesis that there is one mode."""
+    if (reply := session.call(MULTIMODE, x)).error:
         raise SystemExit(reply.error)
     return float(reply.values[0])
 
@@ -65,7 +65,7 @@ def main() -> int:
     for name in ("datasets::faithful$eruptions", "datasets::faithful$waiting", "MASS::galaxies"):
         x = session.call(f"function() {name}").values
         show(name, L1KDE(x).fit().modes(test=True)[["location", "ci_lower", "ci_upper", "pvalue"]])
-        print("multimode, for at most 1, 2 and 3 modes:", [in_r(x, k) for k in (1, 2, 3)])
+        print("multimode's p-value for one mode:", in_r(x))
     return judge(
         [
             Bar("false second modes, at worst", false.max(axis=None), 0.06),
