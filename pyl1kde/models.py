@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import replace
 from inspect import signature
 from types import MappingProxyType
 from typing import Any, Literal, cast
@@ -11,21 +10,28 @@ import numpy as np  # noqa: F401
 from numpy.typing import ArrayLike
 
 from pyl1kde._fit.fitting import fit
-from pyl1kde._fit.options import check_atoms, read_joint_options, read_options
-from pyl1kde._fit.planning import Options
+from pyl1kde._fit.options import check_atoms, read_joint_options, read_options, read_shared_options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
-from pyl1kde._infer.progress import progress
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.arrays import has_several_columns
 from pyl1kde._input.counts import look_like_counts
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
+from pyl1kde._input.times import Duration
+from pyl1kde._sample.chunks import Reading, is_chunked
 from pyl1kde._sample.data import Data, read_data
-from pyl1kde._sample.groups import Groups, split
+from pyl1kde._sample.groups import Groups, read_selected
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._typing import Floats, Seed
-from pyl1kde.results import AnyResults, GroupedResults, JointResults, L1KDEResults, Model
+from pyl1kde.results import (
+    AnyResults,
+    GroupedJointResults,
+    GroupedResults,
+    JointResults,
+    L1KDEResults,
+    Model,
+)
 from pyl1kde.transforms import Transform
 
 
@@ -49,13 +55,16 @@ class L1KDE(Model[L1KDEResults]):
     endog : array_like
         The observations. They are copied, and names and pandas labels are kept. A table of several
         columns makes a `JointL1KDE`. A Dask array or column is read once, and not kept. A column of
-        pandas intervals, as ``pd.cut`` gives, is read as `from_intervals` reads its ends.
+        pandas intervals, as ``pd.cut`` gives, is read as `from_intervals` reads its ends. Dates and
+        durations come back as such, with a density per day for dates and per second for durations.
     weights : array_like, optional
         Importance weights, one for each row. Only their ratios matter.
     freq_weights : array_like, optional
         The whole number of times that each row occurs. The fit is that of the repeated rows.
     bounds : (float or None, float or None), optional
         Limits that the variable cannot pass. The estimate has no mass outside them.
+    period : float, duration or a pair of them, optional
+        The length of one turn of periodic data, such as 360, or its ends, such as (-180, 180).
     missing : {"raise", "drop"}
         What to do about rows with a missing value or weight.
 
@@ -77,10 +86,11 @@ class L1KDE(Model[L1KDEResults]):
         weights: ArrayLike | None = None,
         freq_weights: ArrayLike | None = None,
         bounds: Any = None,
+        period: Any = None,
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
         is_joint = isinstance(self, JointL1KDE)
-        super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights))
+        super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights, period))
         _warn_of_counts(self._data)
 
     @staticmethod
@@ -106,6 +116,7 @@ class L1KDE(Model[L1KDEResults]):
         ----------
         lower, upper : array_like
             The ends. Equal ends are an exact value, and an infinite end is a censored one.
+            Among dates or durations, NaT at one end stands for infinity.
         weights, freq_weights, bounds, missing
             As for the model. The counts of brackets or of a histogram are `freq_weights`.
 
@@ -131,24 +142,25 @@ class L1KDE(Model[L1KDEResults]):
         weights: ArrayLike | str | None = None,
         freq_weights: ArrayLike | str | None = None,
         bounds: Any = None,
+        period: Any = None,
         missing: Literal["raise", "drop"] = "drop",
     ) -> "L1KDE | GroupedL1KDE":
         """Make a model from a formula such as ``"~ income"`` or ``"~ np.log(income)"``.
 
-        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` one whose ``fit`` fits
-        each region.
+        ``"~ income + age"`` makes a joint model, and ``"income ~ region"`` or
+        ``"income + age ~ region"`` one whose ``fit`` fits each region.
 
         Parameters
         ----------
         formula : str
             The formula. Like any formula it can run code, so it must be trusted.
         data : DataFrame
-            The columns that it names, from pandas, Polars or Arrow, or as a dict.
+            The columns that it names, from pandas, Polars, Arrow or Dask, or as a dict.
         subset : array_like, optional
             A mask, or the labels of the rows to use.
         weights, freq_weights : array_like or str, optional
             As for the model, or the name of their column.
-        bounds, missing
+        bounds, period, missing
             As for the model, except that incomplete rows are dropped by default.
 
         Examples
@@ -160,28 +172,31 @@ class L1KDE(Model[L1KDEResults]):
         from formulaic.utils.context import capture_context
 
         from pyl1kde._input.formulas import evaluate
+        from pyl1kde._sample.partitions import read_partitions
 
-        columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
-        if columns.groups is not None:
-            groups = split(columns, bounds, missing)
-            _warn_of_counts(*groups.members.values())
-            return GroupedL1KDE(groups)
-        endog, is_joint = columns.endog, columns.endog.shape[1] > 1
-        rows = read_data(
-            endog, columns.weights, bounds, missing, is_joint, columns.counts, terms=columns.terms
-        )
-        _warn_of_counts(rows)
-        return cls._holding(rows)
+        found: Data | Groups
+        if is_chunked(data):
+            beside = {"subset": subset, "weights": weights, "freq_weights": freq_weights}
+            how = Reading(bounds, period, missing)
+            found = read_partitions(formula, data, beside, how, capture_context(1))
+        else:
+            columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
+            found = read_selected(columns, bounds, missing, period)
+        if isinstance(found, Groups):
+            _warn_of_counts(*found.members.values())
+            return GroupedL1KDE(found)
+        _warn_of_counts(found)
+        return cls._holding(found)
 
     def fit(
         self,
         *,
-        bw: float | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
+        bw: float | Duration | str | MinimumDistance | Callable[[Floats], float] = "yatracos",
         kernel: str | None = None,
         transform: Transform | str | None = "auto",
         degree: int | Literal["auto"] = "auto",
         adjust: float = 1.0,
-        atoms: Iterable[float] | Literal["auto", "all"] | None = "auto",
+        atoms: Iterable[Any] | Literal["auto", "all"] | None = "auto",
         rng: Seed = 0,
     ) -> L1KDEResults:
         """Estimate the distribution.
@@ -194,7 +209,7 @@ class L1KDE(Model[L1KDEResults]):
         bw : str, float, MinimumDistance or callable
             The kernel's standard deviation on the transformed scale, or a rule for it:
             "yatracos", "nrd0", "nrd", "ucv", "bcv", "SJ", "SJ-dpi", "hns", "hpi", "hscv" or "l1".
-            A callable gets the transformed values.
+            A callable gets the transformed values. Dates and durations also take a duration.
         kernel : str, optional
             "gaussian" (the default), "epanechnikov", "rectangular", "triangular", "biweight",
             "triweight", "cosine" or "optcosine".
@@ -222,10 +237,12 @@ class L1KDE(Model[L1KDEResults]):
         0.0
         """
         data = self._data
-        options = read_options(data.bounds[0], bw, kernel, transform, degree, adjust, atoms)
+        options = read_options(data, bw, kernel, transform, degree, adjust, atoms)
         if isinstance(options.atoms, tuple) and options.atoms:
-            check_atoms(options.atoms, data.sample)
-        return L1KDEResults(_fitted(data, options, rng, ""), self)
+            check_atoms(options.atoms, data.sample, data.units)
+        record = Fit(data, *fit(data, options, read_rng(rng)))
+        _warn_of_doubts(record)
+        return L1KDEResults(record, self)
 
 
 class JointL1KDE(L1KDE):
@@ -284,7 +301,7 @@ class JointL1KDE(L1KDE):
 
 
 class GroupedL1KDE:
-    """One variable in groups, as ``L1KDE.from_formula("income ~ region", data)`` makes it."""
+    """Rows in groups, as ``L1KDE.from_formula("income ~ region", data)`` makes them."""
 
     def __init__(self, groups: Groups) -> None:
         self._groups = groups
@@ -301,35 +318,31 @@ class GroupedL1KDE:
         """What is wrong with each other group."""
         return MappingProxyType(self._groups.failures)
 
-    def fit(self, **options: Any) -> GroupedResults:
-        """Fit each group with the options of `L1KDE.fit`, warning of any that cannot be fitted.
+    def fit(self, **options: Any) -> GroupedResults | GroupedJointResults:
+        """Fit each group with the options of its model's ``fit``, warning of any that fails.
 
-        The groups share one reading: which values are atoms, and whether the variable crosses zero.
+        Groups of one variable share one reading: which values are atoms, and whether the variable
+        crosses zero.
         """
-        call = signature(L1KDE.fit).bind(self, **options)
+        groups = self._groups
+        is_joint = any(data.is_joint for data in groups.members.values())
+        call = signature((JointL1KDE if is_joint else L1KDE).fit).bind(self, **options)
         call.apply_defaults()
-        groups, given = self._groups, call.kwargs
-        rng, fits, failures = given.pop("rng"), {}, dict(groups.failures)
-        shared = read_options(groups.bounds, **given)
-        if groups.members:
-            pooled, rule = groups.pooled, shared.atoms
-            if isinstance(shared.atoms, tuple):
-                check_atoms(shared.atoms, pooled)
-            shared = shared.shared_by_groups(pooled)
-            if any(data.has_intervals for data in groups.members.values()):
-                # Points laid in intervals are no evidence of atoms, so each group finds its own.
-                shared = replace(shared, atoms=rule)
-        for group in progress(groups.members, "Fitting groups"):
-            try:
-                fits[group] = _fitted(groups.members[group], shared, rng, f"group {group!r}: ")
-            except ValueError as error:
-                failures[group] = str(error)
-        if not fits:
-            reason = next(iter(failures.values()), "no rows")
-            raise ValueError(f"no group could be fitted: {reason}")
-        for group, reason in failures.items():
+        given = call.kwargs
+        rng = given.pop("rng")
+        shared = None if is_joint else read_shared_options(groups, given)
+
+        def one(data: Data) -> Fit | JointFit:
+            if shared is None:
+                return JointFit.of(data, *read_joint_options(data, **given), read_rng(rng))
+            return Fit(data, *fit(data, shared, read_rng(rng)))
+
+        record = GroupedFit.of(groups, one)
+        for group, member in record.members.items():
+            _warn_of_doubts(member, f"group {group!r}: ")
+        for group, reason in record.failures.items():
             warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
-        return _grouped(GroupedFit(fits, failures, groups.name, groups.by, groups.dropped))
+        return cast(GroupedResults | GroupedJointResults, _results_of(record))
 
 
 def _warn_of_counts(*members: Data) -> None:
@@ -347,21 +360,15 @@ def _warn_of_counts(*members: Data) -> None:
         warnings.warn(message, WeightWarning, stacklevel=3)
 
 
-def _fitted(data: Data, options: Options, rng: Seed, prefix: str) -> Fit:
-    plan, distribution = fit(data, options, read_rng(rng))
-    for doubt in plan.doubts:
+def _warn_of_doubts(record: Fit | JointFit, prefix: str = "") -> None:
+    for doubt in record.plan.doubts if isinstance(record, Fit) else ():
         warnings.warn(prefix + doubt, FitWarning, stacklevel=3)
-    return Fit(data, plan, distribution)
-
-
-def _grouped(record: GroupedFit) -> GroupedResults:
-    members = record.members.items()
-    return GroupedResults(record, {g: L1KDEResults(f, L1KDE._holding(f.data)) for g, f in members})
 
 
 def _results_of(record: AnyFit) -> AnyResults:
-    """A record from storage, as the result that its model would have given."""
+    """A record as the result that its model would have given."""
     if isinstance(record, GroupedFit):
-        return _grouped(record)
+        members: Any = {group: _results_of(each) for group, each in record.members.items()}
+        return (GroupedJointResults if record.data.is_joint else GroupedResults)(record, members)
     model: Model[Any] = L1KDE._holding(record.data)
     return L1KDEResults(record, model) if isinstance(record, Fit) else JointResults(record, model)
