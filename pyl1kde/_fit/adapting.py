@@ -40,14 +40,12 @@ class Rivals:
         draws = self.review.data.draws
         if not can_split(draws) or self.review.is_intricate(simple[1]):
             return simple
-        judge = Judge(draws, simple)
-        best, most = simple, None
+        judge, best, lead = Judge(draws, simple), simple, 0.0
         for rivals in self.families:
             for rival in rivals(judge):
                 # The simpler fit came first, so it wins ties.
-                most = judge.simple_merit if most is None else most
-                if (merit := judge.merit(rival)) > most:
-                    best, most = rival, merit
+                if (gain := judge.merit(rival) - judge.simple_merit) > lead:
+                    best, lead = rival, gain
             # No smooth mixture beats pieces that jump, and growing one would take long.
             if best is not simple and _has_a_cliff(*best):
                 break

@@ -5,14 +5,10 @@ So its width is a fixed share of its distance from that centre, which suits heav
 bins do not depend on the order of the rows.
 """
 
-import operator
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyl1kde._input.scanning import BATCH, batches, extremes, in_blocks
 from pyl1kde._sample.repeats import count_repeats
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.table import sorted_rows
@@ -26,6 +22,7 @@ _SHIFT = 52 - _BITS
 _OCTAVES = {False: 24, True: 30}
 _LARGEST_SHARE = 2e-3
 _LEAST_TIE = 5
+_BATCH = 2**14
 
 
 def digest(
@@ -77,47 +74,39 @@ def _count(
     first_key, size = np.float64(nearest).view(np.int64) >> _SHIFT, per_side * (1 + two_sided)
     if counts is not None:
         weights = counts * (1.0 if weights is None else weights / weights.max())
-    heaviest = 1.0 if weights is None or counts is not None else extremes(weights)[1]
-    most = _LARGEST_SHARE * len(values) if weights is None else np.inf
-
-    def of_block(block: slice) -> NDArray[np.complex128]:
-        # A complex number carries two of the sums, which halves the scattered additions.
-        sums = np.zeros((1 if weights is None else 2, size), complex)
-        terms, buffers = np.ones((len(sums), BATCH), complex), np.empty((2, BATCH))
-        for done, rows in enumerate(batches(block)):
-            held = slice(rows.stop - rows.start)
-            moments, tallies, (offsets, sizes) = terms[0, held], terms[-1, held], buffers[:, held]
-            np.subtract(values[rows], centre, out=offsets)
-            offsets *= 1 / span
-            keys = np.add(np.abs(offsets) if two_sided else offsets, nearest, sizes).view(np.int64)
-            keys >>= _SHIFT
-            keys -= first_key
-            if two_sided:
-                # Flipping the bits of the keys below the centre turns 0, 1, 2 into -1, -2, -3.
-                keys ^= offsets.view(np.int64) >> 63
-                keys += per_side
-            if weights is not None:
-                batch = weights[rows] / heaviest
-                offsets *= batch
-                moments.real = batch
-                np.multiply(batch, batch, out=tallies.imag)
-                if counts is not None:
-                    tallies.real = counts[rows]
-                    tallies.imag /= tallies.real
-                np.add.at(sums[1], keys, tallies)
-            moments.imag = offsets
-            np.add.at(sums[0], keys, moments)
-            # Looking at a few bins, ever more seldom, costs next to nothing.
-            if done.bit_count() <= 1 and sums[0].real[keys[:2048]].max() > most:
-                break
-        return sums
-
-    sums = reduce(operator.iadd, in_blocks(of_block, len(values)))
+    # A complex number carries two of the sums, which halves the scattered additions.
+    sums = np.zeros((1 if weights is None else 2, size), complex)
+    terms = np.ones((2, _BATCH), complex)
     mass = sums[0].real
-    if mass.max() > _LARGEST_SHARE * mass.sum():
-        return None
+    heaviest = 1.0 if weights is None or counts is not None else weights.max()
+    most = _LARGEST_SHARE * (len(values) if weights is None else weights.sum() / heaviest)
+    for start in range(0, len(values), _BATCH):
+        offsets = values[start : start + _BATCH] - centre
+        offsets *= 1 / span
+        keys = ((np.abs(offsets) if two_sided else offsets) + nearest).view(np.int64)
+        keys >>= _SHIFT
+        keys -= first_key
+        if two_sided:
+            # Flipping the bits of the keys below the centre turns 0, 1, 2 into -1, -2, -3.
+            keys ^= offsets.view(np.int64) >> 63
+            keys += per_side
+        moments, tallies = terms[:, : len(keys)]
+        if weights is not None:
+            batch = weights[start : start + _BATCH] / heaviest
+            offsets *= batch
+            moments.real = batch
+            np.multiply(batch, batch, out=tallies.imag)
+            if counts is not None:
+                tallies.real = counts[start : start + _BATCH]
+                tallies.imag /= tallies.real
+            np.add.at(sums[1], keys, tallies)
+        moments.imag = offsets
+        np.add.at(sums[0], keys, moments)
+        # Looking at a few bins, ever more seldom, costs next to nothing.
+        if start.bit_count() <= 1 and mass[keys[:2048]].max() > most:
+            return None
     squares = mass if weights is None else sums[1].imag
-    return _Bins(centre, mass, sums[0].imag, sums[-1].real, squares)
+    return _Bins(centre, mass, sums[0].imag, sums[-1].real, squares) if mass.max() <= most else None
 
 
 def _untied(counts: Floats) -> bool:

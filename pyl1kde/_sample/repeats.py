@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pyl1kde._input.scanning import batches, in_blocks
 from pyl1kde._typing import Counts, Floats, Ints
 
 _MOST_PROBED, _LEAST_STRIDE = 2**14, 32
 # Counting pays if the probed rows hold each of their values this often.
 _LEAST_REPEAT = 3
 _SLOT_BITS = 16
+_BATCH = 2**15
 # Fibonacci hashing: 2**64 over the golden ratio.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -26,17 +26,13 @@ def count_repeats(values: Floats) -> tuple[Floats, Counts] | None:
     # Where values share a slot, the commonest comes last and keeps it.
     common, owners = common[often.argsort()], np.full(2**_SLOT_BITS, np.nan)
     owners[_slots(common)] = common
-
-    def of_block(block: slice) -> tuple[Counts, Floats]:
-        counts, strays = np.zeros(len(owners), np.int64), []
-        for rows in batches(block):
-            slots = _slots(values[rows])
-            np.add.at(counts, slots, 1)
-            strays.append(values[rows][owners.take(slots) != values[rows]])
-        return counts, np.concatenate(strays)
-
-    by_block, strays = zip(*in_blocks(of_block, len(values)), strict=True)
-    counts, rest = sum(by_block), np.concatenate(strays)
+    counts, strays = np.zeros(len(owners), np.int64), []
+    for start in range(0, len(values), _BATCH):
+        batch = values[start : start + _BATCH]
+        slots = _slots(batch)
+        np.add.at(counts, slots, 1)
+        strays.append(batch[owners.take(slots) != batch])
+    rest = np.concatenate(strays)
     np.subtract.at(counts, _slots(rest), 1)
     rare, times = np.unique(rest, return_counts=True)
     (taken,) = counts.nonzero()

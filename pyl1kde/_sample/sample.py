@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyl1kde._input.scanning import extremes
 from pyl1kde._typing import Counts, Floats, Function, Interval, Ints, Mask
 
 # Each pass of `condense` cuts a group that is too wide into this many.
@@ -22,10 +21,9 @@ def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats
     """The rows that count, and their weights unless those are all equal."""
     if weights is None:
         return values, None
-    lightest, heaviest = extremes(weights)
-    if lightest == 0:
+    if (lightest := weights.min()) == 0:
         return with_positive_weight(values[weights > 0], weights[weights > 0])
-    return values, None if lightest == heaviest else weights
+    return values, None if lightest == weights.max() else weights
 
 
 @dataclass(frozen=True, eq=False)

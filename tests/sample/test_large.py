@@ -9,6 +9,8 @@ from scipy import stats
 
 from pyl1kde import L1KDE, bw_yatracos, load
 from pyl1kde._estimate.finder import Finder
+from pyl1kde._sample import digest
+from pyl1kde._sample.repeats import count_repeats
 from pyl1kde._sample.sample import Sample
 from tests.helpers import count_modes, direct_sum, l1_error, normal_error
 from validation.densities import DENSITIES
@@ -84,6 +86,24 @@ def test_ties_are_not_binned_away(name):
     x = r.choice(r.normal(size=N), N) if name == "resampled" else TIED[name](r)
     reduced = L1KDE(x)._data.digest
     assert reduced is None or reduced.binned is None
+
+
+@pytest.mark.parametrize("name", ["rounded", "counts"])
+def test_counting_ties_agrees_with_sorting(name, monkeypatch):
+    x = TIED[name](np.random.default_rng(5))
+    x[:2] = -0.0, 1e-300
+    for found, wanted in zip(count_repeats(x), np.unique(x, return_counts=True), strict=True):
+        assert np.array_equal(found, wanted)
+    counted = L1KDE(x).fit()
+    monkeypatch.setattr(digest, "count_repeats", lambda _: None)
+    assert counted.distance(L1KDE(x).fit()) < 1e-6
+
+
+def test_a_probe_that_meets_only_ties_changes_no_fit():
+    x = np.random.default_rng(6).normal(size=N)
+    x[::32] = x[::32].round(3)[np.arange(N // 32) % 2000]
+    assert count_repeats(x) is not None
+    assert L1KDE(x).fit().distance(L1KDE(np.sort(x)).fit()) < 1e-6
 
 
 def test_rounding_can_be_coarse_at_the_peak_of_very_many_distinct_values():

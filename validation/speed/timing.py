@@ -16,11 +16,19 @@ Rows = tuple[Floats, Floats | None]
 
 KINDS: dict[str, Callable[[np.random.Generator, int], Rows]] = {
     "normal": lambda rng, n: (rng.normal(size=n), None),
+    "gamma": lambda rng, n: (rng.gamma(3, size=n), None),
     "lognormal": lambda rng, n: (rng.lognormal(size=n), None),
     "Cauchy": lambda rng, n: (rng.standard_cauchy(n), None),
     "rounded": lambda rng, n: (rng.normal(170, 10, n).round(1), None),
+    "heaped": lambda rng, n: (_heaped(rng, n), None),
     "weighted": lambda rng, n: (rng.normal(size=n), rng.exponential(size=n)),
 }
+
+
+def _heaped(rng: np.random.Generator, n: int) -> Floats:
+    """Whole numbers, of which half are given to the nearest five or ten."""
+    steps = rng.choice([1, 5, 10], n, p=[0.5, 0.3, 0.2])
+    return (rng.normal(170, 10, n) / steps).round() * steps
 
 
 def race(
