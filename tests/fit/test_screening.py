@@ -17,8 +17,10 @@ def test_the_density_of_a_mixture_under_a_map():
 
 def test_the_screen_turns_away_only_mixtures_that_would_lose(monkeypatch):
     r = np.random.default_rng(0)
-    names = "claw", "smooth_comb", "sawtooth", "skewed_bimodal"
-    samples = [DENSITIES[name].sample(1000, r) for name in names for _ in range(2)]
+    samples = [DENSITIES[name].sample(1000, r) for name in ("claw", "smooth_comb")]
+    # Flat-topped clusters have valleys between them, and no normal curve suits them.
+    samples += [r.beta(2, 2, 3000) + r.integers(0, 4, 3000) * 0.9 for _ in range(2)]
+    samples += [np.r_[r.laplace(0, 1, 2000), r.lognormal(2, 0.7, 2000)] for _ in range(2)]
     screened = [L1KDE(x).fit() for x in samples]
     verdicts, screen = [], Judge.is_promising
     monkeypatch.setattr(Judge, "is_promising", lambda *a: verdicts.append(screen(*a)) or True)

@@ -88,10 +88,12 @@ class _Contest:
         # A map is extended only beyond the data, which is not where it is scored.
         maps = [family_of(candidate.transform) for candidate in candidates]
         grids, dearer = Grids.under(maps, sample, cells), 1 + _DOUBLE_PRICE_SIZE / sample.size
-        # As in the BIC, a needless map should grow ever rarer with the sample.
-        map_price = _MAP_PRICE * max(1, np.log(sample.size) / 7)
+        # As in the BIC, a needless map should grow ever rarer with the sample. But the densest
+        # place of a large sample is seldom a chance clump.
+        growth = max(1, np.log(sample.size) / 7)
+        map_price, search_price = _MAP_PRICE * growth, _SEARCH_PRICE / growth**2
         extras = [
-            map_price * (not isinstance(each.transform, Identity)) + _SEARCH_PRICE * each.searched
+            map_price * (not isinstance(each.transform, Identity)) + search_price * each.searched
             for each in candidates
         ]
         narrowing = _NARROWING_PRICE * np.arange(len(grids.widths))[:, None]
