@@ -9,12 +9,16 @@ from pyl1kde._estimate.censored import short_of
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.mapped import intersection
 from pyl1kde._fit.adapting import Rivals
+from pyl1kde._fit.circular import fit_round
 from pyl1kde._fit.plan import Plan
 from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._fit.review import Review
+from pyl1kde._input.circle import Circle
+from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
+from pyl1kde._typing import WHOLE_LINE
 
 _MOST_BINS = 2**20
 
@@ -22,12 +26,30 @@ _MOST_BINS = 2**20
 @np.errstate(all="ignore")
 def fit(rows: Data, options: Options, rng: np.random.Generator) -> tuple[Plan, Distribution]:
     """Make every choice, and estimate the distribution."""
+    if rows.circle:
+        return _fit_periodic(rows, rows.circle, replace(options, crosses_zero=True), rng)
     bounds = intersection(options.bounds, rows.beyond.known)
     options = replace(
         options, bounds=bounds, crosses_zero=options.crosses_zero or not rows.has_zero
     )
     plan, distribution = _fit_sample(rows, options, rng)
     return plan, short_of(rows.beyond, distribution)
+
+
+def _fit_periodic(
+    rows: Data, circle: Circle, options: Options, rng: np.random.Generator
+) -> tuple[Plan, Distribution]:
+    data = read_round(rows.sample, options.atoms, circle)
+
+    def on_line() -> Plan:
+        opened = replace(rows, kept=data.turn.wrap(rows.rows), circle=None)
+        plan, *_ = _fit_sample(opened, replace(options, atoms=tuple(data.line.atoms)), rng)
+        return plan
+
+    plan, distribution = fit_round(data, options, rng, on_line)
+    if plan.family == "auto" and plan.adjust == 1:
+        plan = Review(rows.sample, data, WHOLE_LINE).with_doubts(plan, distribution)
+    return plan, distribution
 
 
 def _fit_sample(

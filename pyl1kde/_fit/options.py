@@ -12,6 +12,7 @@ from pyl1kde._estimate.kernels import Kernel, get_kernel
 from pyl1kde._fit.planning import Options
 from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
+from pyl1kde._input.circle import Circle
 from pyl1kde._input.rows import by_column, read_bounds
 from pyl1kde._input.scalars import as_positive
 from pyl1kde._input.times import read_times
@@ -25,8 +26,9 @@ from pyl1kde._select.bandwidth.classical import RULES
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._select.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
 from pyl1kde._typing import Interval
-from pyl1kde.transforms import BoxCox, Identity, Reflected, Transform
+from pyl1kde.transforms import BoxCox, Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
+from pyl1kde.transforms.circular import VonMisesScores
 from pyl1kde.transforms.families import FAMILIES
 
 
@@ -39,8 +41,25 @@ def read_options(
         bw = _bw_of_times(bw, transform, data.units)
     if not (atoms is None or isinstance(atoms, str)):
         atoms = data.units.numbers(list(atoms) if np.iterable(atoms) else [atoms], "atoms")
+        atoms = data.circle.wrap(as_floats(atoms, "atoms")) if data.circle else atoms
+    _check_round(_read_transform(transform), data.circle)
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
     return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)
+
+
+def _check_round(transform: Transform | str, circle: Circle | None) -> None:
+    """Refuse a map that does not suit periodic data. One with edges is a map of their arc."""
+    is_foreign = (
+        isinstance(transform, VonMisesScores) and circle and transform.period != circle.period
+    )
+    is_usable = transform == "auto" or isinstance(
+        transform, Identity | VonMisesScores | Reflected | Pieces
+    )
+    if circle and (is_foreign or not is_usable):
+        raise ValueError(
+            'transform must be "auto", None or that of a fit with the same period, since the data '
+            f"are periodic; got {transform!r}"
+        )
 
 
 def _bw_of_times(bw: Any, transform: Any, clock: Clock) -> Any:
@@ -67,7 +86,7 @@ def read_shared_options(groups: Groups, given: dict[str, Any]) -> Options:
     pooled = groups.pooled
     if isinstance(options.atoms, tuple):
         check_atoms(options.atoms, pooled, groups.units)
-    shared = options.shared_by_groups(pooled)
+    shared = options.shared_by_groups(pooled, groups.circle)
     # Points laid in intervals are no evidence of atoms, so each such group finds its own.
     has_intervals = any(data.has_intervals for data in groups.members.values())
     return replace(shared, atoms=options.atoms) if has_intervals else shared

@@ -6,17 +6,27 @@ from itertools import pairwise
 
 import numpy as np
 
+from pyl1kde._estimate.circular import smoothed_round, wound
+from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._estimate.joined import Joined
 from pyl1kde._estimate.kernels import Kernel
 from pyl1kde._estimate.mapped import MappedEstimate, intersection, mapped_smoother
 from pyl1kde._estimate.tabulate import Smoother
+from pyl1kde._input.circle import Circle
+from pyl1kde._sample.circular import Wound, read_round
 from pyl1kde._sample.habits import Habits
 from pyl1kde._sample.reading import Recording, read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Interval
-from pyl1kde.transforms import Pieces, Transform
+from pyl1kde.transforms import Identity, Pieces, Transform
+from pyl1kde.transforms.circular import VonMisesScores
+
+
+def goes_round(transform: Transform) -> bool:
+    """Whether a map takes a circle onto itself."""
+    return isinstance(transform, Identity | VonMisesScores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,8 @@ class Plan:
         The effective number of observations behind the continuous part.
     doubts : tuple of str
         What is still seriously wrong, after any redoing.
+    circle : Circle or None
+        The turn of periodic data. A map that does not go round it is one of the arc that they fill.
     """
 
     kernel: Kernel
@@ -48,6 +60,7 @@ class Plan:
     bounds: Interval
     effective_size: float
     doubts: tuple[str, ...] = ()
+    circle: Circle | None = None
 
     @property
     def bandwidth(self) -> float:
@@ -60,7 +73,10 @@ class Plan:
     @np.errstate(all="ignore")
     def read(self, sample: Sample, more_atoms: Iterable[float] = ()) -> Recording:
         """Set this plan's atoms aside from a sample."""
-        if self.habits is None and not self.atoms:
+        is_raw = self.habits is None and not self.atoms
+        if self.circle:
+            return read_round(sample, None if is_raw else (*self.atoms, *more_atoms), self.circle)
+        if is_raw:
             return Recording({}, sample)
         return read(
             sample, (*self.atoms, *more_atoms), intersection(self.transform.edges, self.bounds)
@@ -68,7 +84,7 @@ class Plan:
 
     def points(self, data: Recording) -> Sample:
         """What the kernel smooths. The plain estimate is always the textbook sum over the rows."""
-        if self.degree and self.habits is not None:
+        if (self.degree or isinstance(self.transform, VonMisesScores)) and self.habits is not None:
             return data.spread
         if len(held_out := self.selection.held_out):
             rows = data.rows.singly()
@@ -111,6 +127,8 @@ class Plan:
         """Estimate the distribution."""
         if not len(data.rows):
             return Distribution(None, data.atoms)
+        if self.circle:
+            return Distribution(self._round(data, self.circle), data.atoms)
         shares, plans, samples = zip(*self.parts(data), strict=True)
         estimates = tuple(
             MappedEstimate.from_sample(
@@ -122,3 +140,17 @@ class Plan:
         return Distribution(
             Joined(estimates, np.array(shares), cuts) if len(cuts) else estimates[0], data.atoms
         )
+
+    def _round(self, data: Recording, circle: Circle) -> Density:
+        if not goes_round(self.transform):
+            return wound(self.on_the_line(data), circle)
+        # The rows that the paper's rule held out have their ranks on the line too.
+        points = self.points(data.line if isinstance(data, Wound) else data)
+        return smoothed_round(points, self.transform, self.smoother, self.bandwidth, circle)
+
+    def on_the_line(self, data: Recording) -> Density:
+        """The estimate of an arc, before it is wound onto the circle."""
+        assert isinstance(data, Wound)
+        estimate = replace(self, circle=None).apply(data.line).continuous
+        assert estimate is not None
+        return estimate

@@ -9,6 +9,8 @@ from pyl1kde._estimate.kernels import GAUSSIAN, Kernel
 from pyl1kde._estimate.mapped import intersection, mapped_smoother
 from pyl1kde._fit.intervals import narrowed, on_pilots_scale
 from pyl1kde._fit.plan import Plan
+from pyl1kde._input.circle import Circle
+from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT, can_split, leaning
@@ -52,11 +54,15 @@ class Options:
         return intersection(edges, self.bounds)
 
     @np.errstate(all="ignore")
-    def shared_by_groups(self, pooled: Sample) -> "Options":
+    def shared_by_groups(self, pooled: Sample, circle: Circle | None = None) -> "Options":
         """These options with the reading that all the rows together give."""
         atoms = self.atoms
         if atoms == "auto":
-            data = read(pooled, atoms, self.limits(pooled))
+            data = (
+                read_round(pooled, atoms, circle)
+                if circle
+                else read(pooled, atoms, self.limits(pooled))
+            )
             atoms = tuple(data.atoms) if len(data.rows) else "all"
         return replace(self, atoms=atoms, crosses_zero=side_of_zero(pooled) == WHOLE_LINE)
 

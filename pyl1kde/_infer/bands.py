@@ -55,6 +55,8 @@ class Bands:
         density, columns = self.fit.pdf(x), self._limits(x, alpha)
         # Where no row lies within a distance d, the density can still be about 3 / (n d).
         rows = self.curves.data.spread.values
+        if circle := self.fit.data.circle:
+            rows = np.concatenate([rows[-1:] - circle.period, rows, rows[:1] + circle.period])
         after = rows.searchsorted(x)
         around = rows.take([after - 1, after], mode="clip")
         unseen = -log(alpha) / (self._size * np.abs(x - around).min(axis=0))
@@ -74,8 +76,10 @@ class Bands:
 
     def _limits(self, x: Floats, alpha: float) -> dict[str, Floats]:
         (table, largest), transform = self._at_nodes, self.curves.plan.transform
-        inside, nodes = np.clip(x, *transform.domain), self.curves.nodes
-        y = transform.forward(inside)
+        circle, nodes = self.fit.data.circle, self.curves.nodes
+        x = circle.wrap(x) if circle else x
+        inside = np.clip(x, *transform.domain)
+        y = transform.forward(inside).clip(*nodes[[0, -1]] if circle else (-np.inf, np.inf))
         places = np.interp(np.nan_to_num(y), nodes, np.arange(len(nodes)))
         flexible, error, dense = interpolate(table, places)
         # The nodes stop at an edge or where the kernels do.

@@ -71,7 +71,7 @@ class Replicates:
     def interval(self, alpha: float) -> Floats:
         """Rows of the lower and the upper limits, which take in the estimate."""
         reached = [self.estimate, *self._percentiles(alpha / 2)]
-        if self.reweighting and not self.reweighting.fit.data.has_intervals:
+        if self.reweighting and self.reweighting.has_ends:
             reached += [self._with_unseen(self.reweighting, side, alpha) for side in (0, 1)]
         return np.array([np.fmin.reduce(reached), np.fmax.reduce(reached)])
 

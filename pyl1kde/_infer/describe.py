@@ -1,5 +1,6 @@
 """The usual numbers of one variable, with their intervals, beside the sample's own."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,10 +27,14 @@ def describe(
 
     def numbers(each: Fit) -> Floats:
         mean, variance = each.moments
-        return np.concatenate([[mean, variance**0.5], each.distribution.ppf(levels)])
+        return np.concatenate([[mean, variance**0.5], each.quantiles(levels)])
 
-    found, sample = Replicates.of(fit, numbers, resamples, rng), fit.data.sample
-    own = np.concatenate([[sample.moments[0], sample.sd], sample.quantile(levels)])
+    found = Replicates.of(fit, numbers, resamples, rng)
+    own = np.concatenate([fit.sample_moments, fit.sample_quantiles(levels)])
+    if circle := fit.data.circle:
+        values = circle.near(found.values, found.estimate)
+        values[:, 1] = found.values[:, 1]
+        found = replace(found, values=values)
     columns = (
         found.estimate,
         *found.interval(alpha),

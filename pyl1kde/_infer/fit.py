@@ -8,7 +8,7 @@ import numpy as np
 from pyl1kde._estimate.censored import short_of
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._fit.plan import Plan
-from pyl1kde._infer import moments, shape
+from pyl1kde._infer import circular, moments, shape
 from pyl1kde._infer.fitted_q import q_before_and_after
 from pyl1kde._input.arrays import read_only
 from pyl1kde._input.queries import Values, at_points
@@ -61,9 +61,38 @@ class Fit:
 
     @cached_property
     def moments(self) -> tuple[float, float]:
+        if self.data.circle:
+            return circular.moments(self.distribution, self.data.circle)
         return moments.mean_and_variance(self.distribution)
 
+    @property
+    def sample_moments(self) -> tuple[float, float]:
+        """The rows' own mean and standard deviation."""
+        sample = self.data.sample
+        if not (circle := self.data.circle):
+            return sample.moments[0], sample.sd
+        mean, variance = circular.direction_and_variance(sample.values, sample.mass, circle)
+        return mean, variance**0.5
+
+    def quantiles(self, p: Floats) -> Floats:
+        """`ppf`, except that on a circle they are counted from opposite the mean."""
+        if self.data.circle:
+            return circular.quantiles(self.distribution, p, self.moments[0], self.data.circle)
+        return self.distribution.ppf(p)
+
+    def sample_quantiles(self, p: Floats) -> Floats:
+        if self.data.circle:
+            return circular.sample_quantiles(self.data.sample, p, self.moments[0], self.data.circle)
+        return self.data.sample.quantile(p)
+
+    def region(self, level: float) -> Floats:
+        if self.data.circle:
+            return circular.highest_density_region(self.distribution, level, self.data.circle)
+        return shape.highest_density_region(self.distribution, level)
+
     def modes(self, least_excess: float = LEAST_EXCESS) -> Floats:
+        if circle := self.data.circle:
+            return circular.modes(self.distribution, least_excess, self.plan.effective_size, circle)
         rows = shape.modes(self.distribution, least_excess, self.plan.effective_size)
         # A curve that still rises where censoring ends it has not shown its peak.
         return rows[~np.isclose(rows[:, :1], self.distribution.beyond.known, 1e-12, 0).any(axis=1)]

@@ -24,7 +24,7 @@ def q_before_and_after(sample: Sample, plan: Plan) -> tuple[float, float]:
     The first is infinite if the density jumps at an edge. The second leaves such a jump out,
     since the estimator is told of it.
     """
-    if isinstance(plan.transform, Pieces):
+    if isinstance(plan.transform, Pieces) or plan.circle:
         return np.nan, np.nan
     # The pilot has degree 2, since a plain fit's second derivative is mostly noise.
     transform, edges = plan.transform, intersection(plan.transform.edges, plan.bounds)

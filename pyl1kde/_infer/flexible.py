@@ -7,11 +7,13 @@ import numpy as np
 from pyl1kde._estimate.kernels import GAUSSIAN
 from pyl1kde._estimate.mapped import intersection
 from pyl1kde._fit import fitting
-from pyl1kde._fit.plan import Plan
+from pyl1kde._fit.circular import all_round
+from pyl1kde._fit.plan import Plan, goes_round
 from pyl1kde._fit.planning import Options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.progress import batches, progress
 from pyl1kde._infer.resampling import Refitter
+from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.reading import Recording, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import RATE
@@ -19,6 +21,7 @@ from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import WHOLE_LINE, Floats, Interval
 from pyl1kde.transforms import Asinh, NormalScores, Pieces
 from pyl1kde.transforms.base import family_of
+from pyl1kde.transforms.circular import VonMisesScores
 
 # The flexible bandwidth is under this share of the fit's, and under this many standard deviations
 # times n^(-1/9). The second limit stands for the shapes that the fit's choices ruled out.
@@ -28,6 +31,8 @@ _DECILES_APART = 2.56
 
 def possible(fit: Fit) -> Interval:
     """Where the variable can lie: within its bounds, and on the side of zero that the fit keeps."""
+    if circle := fit.data.circle:
+        return circle.start, circle.end
     plan, side = fit.plan, side_of_zero(fit.data.sample) if fit.data.has_zero else WHOLE_LINE
     crossing = fit.distribution.cdf(np.array([-1e-300])), fit.distribution.sf(np.zeros(1))
     low, high = np.where(np.ravel(crossing) > 0, WHOLE_LINE, side).tolist()
@@ -37,6 +42,12 @@ def possible(fit: Fit) -> Interval:
 def reference(fit: Fit) -> Fit:
     """The default fit of the same data. The truth does not depend on which curve is drawn."""
     plan = fit.plan
+    if plan.circle and not (plan.family == "auto" and goes_round(plan.transform)):
+        # Bands go all the way round, so the fit of an arc will not serve.
+        options, rng = Options(atoms=plan.atoms), np.random.default_rng(0)
+        return Fit(
+            fit.data, *all_round(read_round(fit.data.sample, plan.atoms, plan.circle), options, rng)
+        )
     if plan.family == "auto" and plan.adjust == 1 and plan.kernel == GAUSSIAN:
         return fit
     bounds = intersection(plan.bounds, plan.transform.domain)
@@ -102,7 +113,7 @@ class Curves:
         places, nodes, blocks, squeezes = [], [], [], []
         for share, piece, points in plan.parts(data):
             refitter = Refitter.over(piece, points)
-            x = piece.transform.inverse(refitter.lattice.nodes).clip(*piece.bounds)
+            x = piece.transform.inverse(refitter.lattice.nodes).clip(*piece.circle or piece.bounds)
             places.append(x)
             squeezes.append(_squeezes(piece, x, refitter.lattice.step))
             # A piece's own scale is a constant multiple of the whole map's.
@@ -125,11 +136,11 @@ def _squeezes(piece: Plan, x: Floats, step: float) -> Floats:
     """The root of how much steeper a mixture's map is around each node than at it."""
     from scipy.ndimage import gaussian_filter1d
 
-    if not isinstance(family_of(piece.transform), NormalScores):
+    if not isinstance(family_of(piece.transform), NormalScores | VonMisesScores):
         return np.ones(len(x))
-    logs = piece.transform.log_slope(x)
+    logs, mode = piece.transform.log_slope(x), "wrap" if piece.circle else "reflect"
     return np.asarray(
-        np.exp(np.fmax(gaussian_filter1d(logs, piece.bandwidth / step) - logs, 0) / 2)
+        np.exp(np.fmax(gaussian_filter1d(logs, piece.bandwidth / step, mode=mode) - logs, 0) / 2)
     )
 
 

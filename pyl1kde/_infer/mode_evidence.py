@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from pyl1kde._estimate.circular import from_its_lowest
 from pyl1kde._infer import valleys
 from pyl1kde._infer.fit import RESAMPLES, Fit
 from pyl1kde._infer.flexible import Curves, reference
+from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.reading import read
 from pyl1kde._typing import Floats
 
@@ -24,7 +26,13 @@ def pvalues(fit: Fit, modes: Floats) -> Floats:
     """`modes` has the rows of `Fit.modes`."""
     if len(modes) < 2:
         return np.zeros(len(modes))
-    return valleys.pvalues(read(fit.data.sample, fit.plan.atoms, fit.plan.bounds), modes)
+    if not (circle := fit.data.circle):
+        return valleys.pvalues(read(fit.data.sample, fit.plan.atoms, fit.plan.bounds), modes)
+    # The deepest valley parts nothing alone, so the circle is cut there.
+    _, turn = from_its_lowest(fit.distribution, circle)
+    data = read_round(fit.data.sample, fit.plan.atoms, circle, turn).line
+    order = np.argsort(at := turn.wrap(modes[:, 0]))
+    return valleys.pvalues(data, np.column_stack([at, modes[:, 1]])[order])[np.argsort(order)]
 
 
 @np.errstate(all="ignore")
@@ -33,8 +41,11 @@ def places(fit: Fit, modes: Floats, alpha: float, rng: np.random.Generator) -> F
     if not len(modes):
         return np.empty((0, 2))
     curves = Curves.of(reference(fit), 2 * RESAMPLES, rng, _FOR_PEAKS)
-    x = curves.x.clip(*fit.data.sample.ends)
+    x = curves.x.clip(*(circle := fit.data.circle) or fit.data.sample.ends)
     heights = curves.roots[1:] * np.exp(curves.plan.transform.log_slope(x) / 2)
+    if circle:
+        x = (x[:-1] + circle.period * np.array([[-1], [0], [1]])).ravel()
+        heights = np.tile(heights[:, :-1], 3)
     limits = np.repeat(modes[:, :1], 2, axis=1)
     for row, (low, high) in zip(limits, modes[:, 3:5], strict=True):
         if len(basin := np.flatnonzero((low <= x) & (x <= high))):

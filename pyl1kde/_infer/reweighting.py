@@ -18,6 +18,7 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.flexible import loosened, possible, reference
 from pyl1kde._infer.reweighted import Reweighted
 from pyl1kde._infer.tails import Tail, draw_tails
+from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.reading import AtomRule, Recording, read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Interval
@@ -37,7 +38,14 @@ class Reweighting:
     @cached_property
     def _data(self) -> Recording:
         rule: AtomRule = "all" if self.fit.distribution.continuous is None else self.fit.plan.atoms
+        if circle := self.fit.data.circle:
+            return read_round(self.fit.data.sample, rule, circle)
         return read(self.fit.data.sample, rule, self.support)
+
+    @property
+    def has_ends(self) -> bool:
+        """Whether there is a first and a last row, beyond which chance may hide some mass."""
+        return not (self.fit.data.has_intervals or self.fit.data.circle)
 
     @cached_property
     def size(self) -> float:

@@ -18,6 +18,10 @@ class Circle(NamedTuple):
     def period(self) -> float:
         return self.end - self.start
 
+    def from_(self, start: float) -> "Circle":
+        """The same circle, cut at another place."""
+        return Circle(float(start), float(start + self.period))
+
     @np.errstate(invalid="ignore")
     def wrap(self, x: Floats) -> Floats:
         """The same places within one turn. A value that is there already keeps every digit."""

@@ -43,7 +43,7 @@ def read_variable(endog: Any, bounds: Any, period: Any) -> Variable:
         if bounds is not None or ends is not None:
             other = "bounds, since a circle has no ends" if ends is None else "intervals"
             raise ValueError(f"period cannot be used with {other}; leave one of them out")
-        circle = _read_period(period, units)
+        circle = read_period(period, units)
         values = np.where(np.isinf(values), values, circle.wrap(values))
     return Variable(values, read_limits(bounds, units, "bounds"), units, circle)
 
@@ -68,7 +68,7 @@ def read_intervals(ends: Ends, units: Units) -> Floats:
 
 def read_limits(pair: Any, units: Units, name: str) -> Interval:
     """Read two values of the variable, in which None means no limit."""
-    if not (isinstance(units, Clock) and np.iterable(pair) and len(pair) == 2):
+    if not (isinstance(units, Clock) and np.iterable(pair) and len(list(pair)) == 2):
         return read_bounds(pair)
 
     def number(end: Any) -> float | None:
@@ -87,7 +87,7 @@ def _is_number(item: Any) -> bool:
     return isinstance(item, Real) and not isinstance(item, bool | np.timedelta64)
 
 
-def _read_period(period: Any, units: Units) -> Circle:
+def read_period(period: Any, units: Units) -> Circle:
     is_pair = np.iterable(period) and not isinstance(period, str)
     pair, is_timed = list(period) if is_pair else [0, period], isinstance(units, Clock)
 

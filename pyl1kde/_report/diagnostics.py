@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from pyl1kde._fit.plan import goes_round
 from pyl1kde._infer.fit import Fit
 from pyl1kde._report.axes import literal
 from pyl1kde._report.choices import Choices
@@ -22,7 +23,9 @@ def plot_diagnostics(fit: Fit) -> Figure:
     if estimate is None:
         raise ValueError("the data are discrete, so there is no smoothing to diagnose; use plot()")
     rest = fit.plan.read(fit.data.sample).spread
-    is_mapped = family_of(transform) != Identity()
+    is_mapped = family_of(transform) != Identity() and (
+        goes_round(transform) or not fit.data.circle
+    )
     has_criterion = len(fit.plan.selection.candidates) > 0
     count = 1 + is_mapped + has_criterion
     figure, axes = plt.subplots(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.records import GroupedFit
-from pyl1kde._report import axes, legends, view
+from pyl1kde._report import axes, legends, polar, view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layouts import Layout, facet_grid
 from pyl1kde._report.plots import draw, layout_for, name_axes
@@ -40,11 +40,17 @@ def plot_groups(
         width, height = plt.rcParams["figure.figsize"]
         size = width, max(height, min(1 + 0.35 * len(fits), 40))
         ax = plt.subplots(figsize=size, layout="constrained")[1]
-    panel = axes.new_axes(ax)
+    is_polar = polar.is_polar(ax, fits[0].data, choices)
+    panel = polar.new_axes() if is_polar and ax is None else axes.new_axes(ax)
     lines = draw(panel, fits, layout, choices, style)
     name_axes(panel, record.name, layout)
     if choices.has_rows:
         panel.set_ylabel(panel.get_ylabel() or axes.literal(record.by))
+    elif is_polar:
+        title, labels = legends.entries(layout, record.by)
+        look: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.05, 1), "frameon": False}
+        names = list(map(axes.literal, labels))
+        panel.legend(lines[: len(names)], names, title=axes.literal(title), **look)
     else:
         _add_legend(panel, lines, record.by, layout)
     return panel
@@ -93,7 +99,7 @@ def _plot_facets(
             f"None; got {len(cells)} {type(cells[0]).__name__ if cells else 'Axes'}"
         )
     layout = layout_for(cells[0] if cells else None, fits, groups, choices)
-    cells = cells[: len(fits)] or _new_facets(len(fits), layout)
+    cells = cells[: len(fits)] or _new_facets(len(fits), layout, bool(fits[0].data.circle))
     for place, (cell, fit, layer) in enumerate(zip(cells, fits, layout.layers, strict=True)):
         own = layout._replace(layers=[layer])
         draw(cell, [fit], own, choices, {"color": f"C{place}"} | normalize_kwargs(style, Line2D))
@@ -108,16 +114,19 @@ def _plot_facets(
     return np.array(cells)
 
 
-def _new_facets(count: int, layout: Layout) -> list[Axes]:
+def _new_facets(count: int, layout: Layout, is_polar: bool) -> list[Axes]:
     rows, columns = facet_grid(count)
     size = 1.2 + 2.3 * columns, 1 + 1.8 * rows
-    grid = plt.subplots(rows, columns, sharex=True, sharey=True, figsize=size, layout="constrained")
+    kind: dict[str, Any] = {"sharex": True, "sharey": True}
+    if is_polar:
+        size, kind = (1 + 2.8 * columns, 0.5 + 2.8 * rows), {"subplot_kw": {"projection": "polar"}}
+    grid = plt.subplots(rows, columns, figsize=size, layout="constrained", **kind)
     cells = list(np.ravel(grid[1]))
     for spare in cells[count:]:
         spare.remove()
     for lowest in cells[count - columns : count]:
         lowest.tick_params(labelbottom=True)
-    if layout.heights.log:
+    if layout.heights.log and not is_polar:
         cells[0].set_yscale("log")
     return cells[:count]
 
@@ -127,7 +136,9 @@ def _name_facets(cells: list[Axes], name: str, fits: Sequence[Fit], layout: Layo
     figure, (_, columns) = cells[0].figure, facet_grid(len(cells))
     label = axes.full_label(cells[0], fits, name, cells[0].get_xlim())
     figure.supxlabel(axes.literal(label), size="medium")
-    figure.supylabel(view.height_label(layout.height_label, layout.heights.log), size="medium")
+    figure.supylabel(
+        view.height_label(layout.height_label, cells[0].get_yscale() == "log"), size="medium"
+    )
     if layout.caption:
         figure.suptitle(layout.caption, x=0.99, ha="right", size="small")
     for start in range(0, len(cells), columns):

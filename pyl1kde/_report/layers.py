@@ -8,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyl1kde._infer.fit import RESAMPLES, Fit
+from pyl1kde._input.circle import Circle
 from pyl1kde._report import view
 from pyl1kde._report.choices import Choices
+from pyl1kde._sample.circular import wrapped
 from pyl1kde._sample.habits import Habits
+from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Interval
 
@@ -127,6 +130,8 @@ def _histogram(fit: Fit, limits: Interval, log_x: bool) -> tuple[Floats, Floats]
     low, high = max(limits[0], least), min(limits[1], rows.values[-1])
     low, high = (low, high) if low < high else limits
     count = bin_count(rows)
+    if circle := fit.data.circle:
+        return _round_bins(data, circle, fit.distribution.share)
     if fit.data.has_intervals and not len(fit.data.layout.sample.exact):
         # Finer bins than the brackets would show detail that the data do not hold.
         ends = np.unique([fit.data.layout.records.low, fit.data.layout.records.high])
@@ -142,6 +147,17 @@ def _histogram(fit: Fit, limits: Interval, log_x: bool) -> tuple[Floats, Floats]
         edges, rows = (np.geomspace if log_x else np.linspace)(low, high, count + 1), data.spread
     below = np.append(rows.share_below(edges[:-1], "left"), rows.share_below(edges[-1:], "right"))
     return edges, fit.distribution.share * np.diff(below)
+
+
+def _round_bins(data: Recording, circle: Circle, share: float) -> tuple[Floats, Floats]:
+    """Bins that fill the turn, each with whole steps of any rounding."""
+    rows, step, count = data.spread, data.habits.step, bin_count(data.rows)
+    if step and not data.habits.uneven and (steps := round(circle.period / step)) < 1000:
+        count = next(n for n in range(min(count, steps), 0, -1) if steps % n == 0 or n < count / 2)
+        circle = circle.from_(circle.start + (data.rows.values[0] - circle.start) % step - step / 2)
+        rows = wrapped(rows, circle)
+    edges = np.linspace(*circle, count + 1)
+    return edges, share * np.histogram(rows.values, edges, weights=rows.mass)[0]
 
 
 def bin_count(sample: Sample) -> int:

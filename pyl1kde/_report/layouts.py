@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
+from pyl1kde._input.circle import Circle
 from pyl1kde._report import view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layers import Area, Layer, layer_of
@@ -114,6 +115,31 @@ def moved(layout: Layout, offset: float) -> Layout:
     )
 
 
+def round_a_circle(layout: Layout, circle: Circle) -> Layout:
+    """A layout of densities with x in radians. Atoms become spokes, labelled with their mass."""
+    top, layers = layout.heights.top, []
+    stem = top / max(float(np.max([*one.masses, 1e-300])) for one in layout.layers)
+    stem = stem if not layout.is_density else min(stem, 3 * top) * 0.85
+
+    def bent(area: Area) -> Area:
+        """A straight side needs many points to follow the circle."""
+        x, lower, upper = area[:3]
+        if area.is_data:
+            x, lower, upper = (
+                np.linspace(x[::2], x[1::2], 12).T.ravel(),
+                lower.repeat(6),
+                upper.repeat(6),
+            )
+        return area._replace(x=circle.radians(x), lower=lower, upper=upper)
+
+    for layer in layout.layers:
+        places = {key: circle.radians(getattr(layer, key)) for key in ("x", "atoms", "marks")}
+        layer = layer._replace(areas=tuple(map(bent, layer.areas)), **places)
+        layer = _with_notes(layer, layer.masses)
+        layers.append(layer._replace(masses=stem * layer.masses))
+    return layout._replace(layers=layers)
+
+
 def facet_grid(count: int) -> tuple[int, int]:
     """The numbers of rows and columns."""
     columns = int(np.ceil(np.sqrt(count)))
@@ -157,18 +183,19 @@ def _in_rows(
         stem /= max(float(layer.masses.max(initial=0)) for layer in layers)
     placed = []
     for row, (fit, layer) in enumerate(zip(fits, layers, strict=True)):
-        layer = _rescaled(_with_notes(layer, fit), ceiling or 1, room, stem)
+        layer = _rescaled(
+            _with_notes(layer, fit.distribution.pmf(layer.atoms)), ceiling or 1, room, stem
+        )
         layer = _mirrored(layer, fit, log_x) if is_violin else layer
         placed.append(_raised(layer, len(fits) - 1.0 - row))
     top = max(np.max([*one.y, *one.masses, one.base + 0.5, _tallest(one.areas)]) for one in placed)
     return placed, view.Heights(-0.6 if is_violin else -0.15, float(top) + 0.25)
 
 
-def _with_notes(layer: Layer, fit: Fit) -> Layer:
+def _with_notes(layer: Layer, probabilities: Floats) -> Layer:
     """Put the heaviest atoms first, with their probabilities as text, since no axis gives them."""
     order = np.argsort(-layer.masses, kind="stable")
-    atoms = layer.atoms[order]
-    masses = (fit.distribution.atoms[place] for place in atoms[:_MOST_NOTES])
+    atoms, masses = layer.atoms[order], probabilities[order[:_MOST_NOTES]]
     notes = tuple(f"{mass:.0%}" if mass >= 0.01 else "<1%" for mass in masses)
     return layer._replace(atoms=atoms, masses=layer.masses[order], notes=notes)
 
@@ -192,7 +219,10 @@ def _mirrored(layer: Layer, fit: Fit, log_x: bool) -> Layer:
             area = area._replace(x=x, lower=area.lower[kept], upper=area.upper[kept])
         below = area._replace(lower=-area.upper, upper=-area.lower)
         areas += [area, below] if area.lower.any() else [area._replace(lower=-area.upper)]
-    quartiles = fit.distribution.ppf(np.array([0.25, 0.5, 0.75]))
+    quartiles = fit.quantiles(np.array([0.25, 0.5, 0.75]))
+    if quartiles[0] > quartiles[2]:
+        # No one bar can cross the ends of a circle, so only the median is marked.
+        quartiles = quartiles[[1, 1, 1]]
     return layer._replace(
         x=np.concatenate([x, x[::-1], x[:1]]),
         y=np.concatenate([y, -y[::-1], y[:1]]),

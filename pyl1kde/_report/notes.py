@@ -24,6 +24,15 @@ def on_one(fit: Fit) -> Iterator[str]:
     yield from _doubts(fit)
     if fit.data.has_intervals:
         yield from intervals.notes(fit)
+    if fit.data.circle:
+        length = np.exp(-(fit.data.circle.radians(np.sqrt(fit.moments[1])) ** 2) / 2)
+        yield (
+            f"The mean and sd are circular ones, from a mean resultant length of {length:.3g}. "
+            "Quantiles are counted from opposite the mean."
+        )
+        # Rayleigh's test, at 5%.
+        if fit.data.size * length**2 < 3:
+            yield "Chance explains a resultant that short, so the mean direction says little."
     if len(fit.distribution.atoms) > MOST_LISTED:
         yield f"The table shows the {MOST_LISTED} largest atoms."
     if weak := len(fit.modes()) - len(supported_modes(fit)):
@@ -51,8 +60,9 @@ def on_one(fit: Fit) -> Iterator[str]:
 
 
 def can_show_q(fit: Fit) -> bool:
-    """Q measures curvature, which neither a few rows nor intervals can show."""
-    return fit.plan.effective_size >= FEWEST_TO_SPLIT and not fit.data.has_intervals
+    """Q measures curvature, which neither a few rows nor intervals can show, on a line."""
+    is_enough = fit.plan.effective_size >= FEWEST_TO_SPLIT
+    return is_enough and not (fit.data.has_intervals or fit.data.circle)
 
 
 def stops_at_zero(fit: Fit) -> bool:
@@ -75,7 +85,8 @@ def _doubts(fit: Fit) -> Iterator[str]:
         yield f"Only {size:.0f} effective observations shape the curve, so trust no detail."
     if is_well_above_noise(selection):
         yield "The Yatracos distance is well above its noise, so the curve misses some detail."
-    if fit.plan.degree == 0 and size and (error := _noise_error(fit)) > max(2 * size**-0.4, 0.05):
+    is_plain = fit.plan.degree == 0 and not (fit.data.circle and fit.plan.family)
+    if is_plain and size and (error := _noise_error(fit)) > max(2 * size**-0.4, 0.05):
         advice = "" if fit.plan.family else " A transformation may help."
         yield (
             f"Sampling noise alone gives an L1 error of about {error:.2f}, because much of the "

@@ -11,11 +11,13 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
 from pyl1kde._infer.fit import Fit
-from pyl1kde._report import axes, time_axes, view
+from pyl1kde._report import axes, polar, time_axes, view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layers import Layer
-from pyl1kde._report.layouts import Layout, lay_out, moved
+from pyl1kde._report.layouts import Layout, lay_out, moved, round_a_circle
 from pyl1kde._report.scales import is_timed
+from pyl1kde._sample.data import Data
+from pyl1kde._typing import Interval
 
 # The fit behind each line that we drew, and whether its axes measure density or probability.
 _DRAWN: WeakKeyDictionary[Line2D, tuple[Fit, bool]] = WeakKeyDictionary()
@@ -24,7 +26,11 @@ _DASHES: list[dict[str, Any]] = [{}, {"linestyle": "--"}, {"linestyle": ":"}]
 
 def plot_fit(fit: Fit, ax: Axes | None, choices: Choices, style: dict[str, Any]) -> Axes:
     layout = layout_for(ax, [fit], [], choices)
-    ax = axes.new_axes(ax)
+    ax = (
+        polar.new_axes()
+        if polar.is_polar(ax, fit.data, choices) and ax is None
+        else axes.new_axes(ax)
+    )
     draw(ax, [fit], layout, choices, style)
     name_axes(ax, fit.data.names[0], layout)
     return ax
@@ -37,7 +43,12 @@ def layout_for(
     log_x = choices.log or (ax is not None and ax.get_xscale() == "log")
     offset = time_axes.placed(ax, fits[0].data, _width(fits))
     limits = None
-    if ax is not None and not ax.get_autoscalex_on() and (min(ax.get_xlim()) > 0 or not log_x):
+    if (
+        ax is not None
+        and ax.name != "polar"
+        and not ax.get_autoscalex_on()
+        and (min(ax.get_xlim()) > 0 or not log_x)
+    ):
         limits = ax.get_xlim()[0] - offset, ax.get_xlim()[1] - offset
     return moved(lay_out(fits, groups, choices, log_x, limits), offset)
 
@@ -54,6 +65,8 @@ def draw(
     ax: Axes, fits: Sequence[Fit], layout: Layout, choices: Choices, style: dict[str, Any]
 ) -> list[Line2D]:
     """Densities and probabilities need an axis each. Whichever is drawn first has the left one."""
+    if polar.is_polar(ax, fits[0].data, choices):
+        return _draw_round(ax, fits[0].data, layout, style)
     earlier, layers, heights = _drawn(ax), layout.layers, layout.heights
     is_density = earlier[0][1] if earlier else layout.is_density
     any_curve, any_atoms = any(len(one.x) for one in layers), any(len(one.atoms) for one in layers)
@@ -68,8 +81,7 @@ def draw(
     lines, is_shared = [], len(layers) > 1 and not choices.has_rows
     with axes.outside_autoscaling(ax, curve_ax, atom_ax):
         for fit, layer in zip(fits, layers, strict=True):
-            named = {"label": axes.literal(layer.label)} if layer.label else {}
-            look: dict[str, Any] = _DASHES[layer.dash] | named | normalize_kwargs(style, Line2D)
+            look = _look(layer, style)
             # A curve on the second axis still needs a line on `ax`, for its colour and legend.
             on_ax = slice(0 if is_other else None)
             (line,) = ax.plot(layer.x[on_ax], layer.y[on_ax], **look)
@@ -97,7 +109,30 @@ def draw(
     return lines
 
 
+def _look(layer: Layer, style: dict[str, Any]) -> dict[str, Any]:
+    named = {"label": axes.literal(layer.label)} if layer.label else {}
+    return _DASHES[layer.dash] | named | normalize_kwargs(style, Line2D)
+
+
+def _draw_round(ax: Axes, data: Data, layout: Layout, style: dict[str, Any]) -> list[Line2D]:
+    assert data.circle is not None
+    lines = []
+    for layer in round_a_circle(layout, data.circle).layers:
+        lines += ax.plot(layer.x, layer.y, **_look(layer, style))
+        color = lines[-1].get_color()
+        _draw_areas(ax, layer, color, color if len(layout.layers) > 1 else "0.35")
+        _draw_atoms(ax, layer, color)
+        _draw_along_the_base(ax, layer, color, (0.96, 1))
+    polar.mark(ax, data, layout)
+    return lines
+
+
 def name_axes(ax: Axes, name: str, layout: Layout) -> None:
+    if ax.name == "polar":
+        label = f"{name} (radius: {layout.height_label.lower()})"
+        ax.set_xlabel(ax.get_xlabel() or axes.literal(label))
+        ax.set_title(layout.caption or ax.get_title("right"), loc="right", size="small")
+        return
     axes.label(ax, "x", name, lambda: [fit for fit, _ in _drawn(ax)])
     label = view.height_label(layout.height_label, ax.get_yscale() == "log")
     ax.set_ylabel(ax.get_ylabel() or label)
@@ -125,10 +160,10 @@ def _draw_atoms(ax: Axes, layer: Layer, color: Any) -> None:
         ax.annotate(note, (x, y), (5, 1), textcoords="offset points", size="small")
 
 
-def _draw_along_the_base(ax: Axes, layer: Layer, color: Any) -> None:
+def _draw_along_the_base(ax: Axes, layer: Layer, color: Any, rug: Interval = (0, 0.025)) -> None:
     if len(layer.marks):
         look: dict[str, Any] = {"color": color, "linewidth": 0.6, "alpha": layer.opacity}
-        ax.vlines(layer.marks, 0, 0.025, transform=ax.get_xaxis_transform(), **look)
+        ax.vlines(layer.marks, *rug, transform=ax.get_xaxis_transform(), **look)
     if len(layer.quartiles):
         low, median, high = layer.quartiles
         ax.hlines(layer.base, low, high, color="0.15", linewidth=2.5, zorder=3)

@@ -26,7 +26,8 @@ def place(data: Data, value: float) -> str:
     low, high = data.sample.quantile([0.25, 0.75]).tolist()
     step, clock = (high - low) / 50, data.units
     if data.circle:
-        step = min(step, data.circle.period / 360)
+        step = min(step or np.inf, data.circle.period / 360)
+        value = data.circle.wrap(np.array(value)).item()
     if not (isinstance(clock, Clock) and isfinite(value)):
         return number(value, step)
     step = (step or np.ptp(data.sample.ends) / 50) * clock.seconds
@@ -34,7 +35,7 @@ def place(data: Data, value: float) -> str:
         return moment(clock, value, step)
     if _is_on_a_dial(data):
         return _on_the_dial(data, value, step)
-    name, length = span_unit(max(abs(low), abs(high)) or abs(value))
+    name, length = span_unit(abs(value))
     return f"{number(value / length, step / length)} {name}"
 
 

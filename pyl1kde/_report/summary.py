@@ -47,7 +47,7 @@ def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None)
 
 
 def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
-    data, sample, atoms = fit.data, fit.data.sample, fit.distribution.atoms
+    data, atoms = fit.data, fit.distribution.atoms
     summary = TextSummary(title, list(notes.on_one(fit)))
     summary.add_table([("Variable:", name), *size_rows(fit.data), *_sample_rows(fit)])
     if fit.distribution.continuous is not None:
@@ -63,7 +63,7 @@ def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
             [["probability", *(f"{atoms[value]:.3g}" for value in shown)]],
             ["Atom at", *(place(data, value) for value in shown)],
         )
-    quantiles = {"sample": sample.quantile(_LEVELS), "estimate": fit.distribution.ppf(_LEVELS)}
+    quantiles = {"sample": fit.sample_quantiles(_LEVELS), "estimate": fit.quantiles(_LEVELS)}
     if fit.data.has_intervals:
         del quantiles["sample"]
     summary.add_table(
@@ -92,7 +92,7 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
     yield from _unit_rows(data)
     if fit.data.has_intervals:
         yield from intervals.rows(fit)
-    else:
+    elif not data.circle:
         yield "Range:", " to ".join(place(data, end) for end in sample.ends)
     if np.isfinite(bounds := fit.data.bounds[0]).any():
         yield "Declared bounds:", " to ".join(place(data, end) for end in bounds)
@@ -103,8 +103,7 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
     if atoms:
         yield "Atoms:", f"{len(atoms):,}, with {sum(atoms.values()):.1%} of the mass"
     if not fit.data.has_intervals:
-        mean, variance = sample.moments
-        sd = (variance / max(1 - 1 / sample.size, 0.5)) ** 0.5
+        mean, sd = fit.sample_moments
         yield "Mean, sd of the sample:", f"{place(data, mean)}, {span(data, sd)}"
     mean, variance = fit.moments
     moments = f"{place(data, mean)}, {span(data, variance**0.5)}"
@@ -150,6 +149,8 @@ def _edges(fit: Fit, transform: Transform) -> str:
 
 def _piece_rows(fit: Fit) -> Iterator[Row]:
     plan, data, estimate = fit.plan, fit.data, fit.distribution.continuous
+    if plan.circle:
+        estimate = plan.on_the_line(plan.read(data.sample))
     assert isinstance(estimate, Joined)
     yield "Transformation:", purpose(plan.transform) + CHOSEN * bool(plan.family)
     breaks = (
@@ -206,7 +207,7 @@ def _of_groups(groups: GroupedFit[Fit], name: str, title: str) -> TextSummary:
             group_name(group),
             f"{fit.data.nobs:,}",
             f"{fit.data.size:,.0f}",
-            *(_quantile(fit.data, value) for value in fit.distribution.ppf(quartiles)),
+            *(_quantile(fit.data, value) for value in fit.quantiles(quartiles)),
             f"{fit.distribution.beyond.mass:.1%}",
             f"{fit.distribution.masses.sum():.0%}",
             short_name(fit.plan.transform),

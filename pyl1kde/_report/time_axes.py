@@ -65,7 +65,9 @@ class _Places(Locator):
         assert self.axis is not None
         low, high = self.axis.get_view_interval()
         is_log = isinstance(self.axis, Axis) and self.axis.get_scale() == "log"
-        return list(map(float, scales.ticks(self._data, (low, high), is_log)))
+        places = scales.ticks(self._data, (low, high), is_log)
+        is_crowded = isinstance(self.axis, Axis) and len(places) > 2 + self.axis.get_tick_space()
+        return list(map(float, places[:: 1 + is_crowded]))
 
 
 class _Labels(Formatter):

@@ -19,6 +19,7 @@ from pyl1kde.transforms import (
     Transform,
 )
 from pyl1kde.transforms.base import family_of
+from pyl1kde.transforms.circular import VonMisesScores
 
 
 def number(value: float, resolution: float = 0.0) -> str:
@@ -59,6 +60,8 @@ def purpose(transform: Transform) -> str:
             return "inverse hyperbolic sine, which draws in both tails"
         case NormalScores(means=means):
             return f"normal scores of a mixture of {len(means)} normal curves"
+        case VonMisesScores():
+            return "scores of a von Mises mixture"
         case Pieces(transforms=transforms):
             return f"{len(transforms)} pieces, smoothed separately"
         case RuppertWand():
@@ -72,7 +75,7 @@ def short_name(transform: Transform) -> str:
     """The map in a word, for a table."""
     base = family_of(transform)
     name = "none" if base == Identity() else type(base).__name__.lower()
-    name = "mixture" if isinstance(base, NormalScores) else name
+    name = "mixture" if isinstance(base, NormalScores | VonMisesScores) else name
     if isinstance(base, BoxCox | ShiftedPower):
         name = "log" if base.power == 0 else "power"
     if isinstance(transform, Reflected) and {transform.lower, transform.upper} - {0, inf, -inf}:

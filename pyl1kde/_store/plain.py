@@ -8,10 +8,10 @@ import numpy as np
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import AnyFit, GroupedFit
-from pyl1kde._input.circle import Circle
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.rows import complete_rows, read_bounds
-from pyl1kde._input.units import Clock
+from pyl1kde._input.units import NUMBERS, Clock
+from pyl1kde._input.variable import read_period
 from pyl1kde._sample.data import Data, read_data
 from pyl1kde._sample.given import Conditioned
 from pyl1kde._sample.sample import Sample
@@ -124,7 +124,7 @@ def _read_data(plain: Plain, terms: "Terms | None") -> Data:
         origin = tuple(map(int, read_pair(plain["clock"]["origin"])))
         known["units"] = Clock(**plain["clock"] | {"origin": origin})
     if "period" in plain:
-        known["circle"] = Circle(*read_pair(plain["period"]))
+        known["circle"] = read_period(read_pair(plain["period"]), NUMBERS)
     if "given" in plain:
         known |= {"given": str(plain["given"]), "nearby": float(plain["nearby"])}
         return Conditioned(kept=int(plain["nobs"]), bounds=bounds, **known)

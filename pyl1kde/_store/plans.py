@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyl1kde._estimate.censored import Censored
+from pyl1kde._estimate.circular import on_circle
 from pyl1kde._estimate.curve import Curve
 from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
@@ -26,12 +27,20 @@ from pyl1kde._sample.habits import Habits
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.transforms import Custom, Extended, Identity, NormalScores, Pieces, Transform
+from pyl1kde.transforms.circular import VonMisesScores
 from pyl1kde.transforms.families import FAMILIES
 
 Plain = dict[str, Any]
 Record = TypeVar("Record")
 
-_KINDS: list[type[Transform]] = [Identity, Extended, NormalScores, Pieces, *FAMILIES.values()]
+_KINDS: list[type[Transform]] = [
+    Identity,
+    Extended,
+    NormalScores,
+    Pieces,
+    VonMisesScores,
+    *FAMILIES.values(),
+]
 _MAPS = {kind.__name__: kind for kind in _KINDS}
 
 
@@ -116,7 +125,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
 def write_density(fit: Fit) -> Plain:
     """The plan, and the table of the continuous part, which is empty for discrete data."""
     distribution = fit.distribution
-    plan = write_record(fit.plan, "kernel", "atoms") | {"kernel": fit.plan.kernel.name}
+    plan = write_record(fit.plan, "kernel", "atoms", "circle") | {"kernel": fit.plan.kernel.name}
     beyond = {"beyond": read_array(distribution.beyond)} if distribution.beyond.mass else {}
     return beyond | {
         "plan": plan | {"atom_values": distribution.places, "atom_masses": distribution.masses},
@@ -127,8 +136,8 @@ def write_density(fit: Fit) -> Plain:
 def read_density(plain: Plain, data: Data) -> Fit:
     places, masses = (read_array(plain["plan"][name]) for name in ("atom_values", "atom_masses"))
     atoms = dict(zip(places.tolist(), masses.tolist(), strict=True))
-    plan, table = read_record(Plan, plain["plan"], atoms=tuple(atoms)), plain["curve"]
-    estimate = _read_continuous(table, plan) if plan.bandwidth else None
+    plan = read_record(Plan, plain["plan"], atoms=tuple(atoms), circle=data.circle)
+    estimate = _read_continuous(plain["curve"], plan) if plan.bandwidth else None
     if "beyond" in plain:
         return Fit(
             data, plan, Censored(estimate, atoms, Beyond(*read_array(plain["beyond"]).tolist()))
@@ -137,6 +146,8 @@ def read_density(plain: Plain, data: Data) -> Fit:
 
 
 def _read_continuous(table: Plain, plan: Plan) -> Density:
+    if plan.circle:
+        return on_circle(_read_estimate(table, plan).curve, plan.circle)
     if not isinstance(plan.transform, Pieces):
         return _read_estimate(table, plan)
     shares = read_array(table["shares"])

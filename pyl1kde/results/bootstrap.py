@@ -1,13 +1,14 @@
 """A statistic with its bootstrap intervals."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyl1kde._infer.bootstrap import Record, Replicates
+from pyl1kde._infer.circular import unwound
 from pyl1kde._input.forms import Forms
 from pyl1kde._input.frames import is_pandas
 from pyl1kde._input.queries import Values
@@ -103,6 +104,9 @@ def bootstrap(
     is_labelled = isinstance(first, Mapping) or (is_pandas(first) and first.ndim == 1)
     forms = Forms.of(first, fit.data.units)
     replicates = Replicates.of(fit, lambda each: forms.numbers(statistic(each)), count, rng)
+    if circle := fit.data.circle:
+        values = unwound(replicates.values, replicates.estimate, circle)
+        replicates = replace(replicates, values=values)
     return Bootstrap((replicates,), pd.Series(first).index if is_labelled else None, (forms,))
 
 

@@ -28,9 +28,19 @@ class OneVariable(DistributionResults[Fit]):
     def _at(self, function: Function, x: ArrayLike) -> Values:
         return at_points(function, self._fit.data.numbers(x, "x"))
 
+    def _share(self, function: Function, x: ArrayLike) -> Values:
+        """On a circle, shares are counted from the start of the turn, and its end is a whole one."""
+        if not (circle := self._fit.data.circle):
+            return self._at(function, x)
+
+        def within(x: Floats) -> Floats:
+            return function(np.where((x == circle.end) | np.isinf(x), x, circle.wrap(x)))
+
+        return at_points(within, self._units.numbers(x, "x"))
+
     @property
     def mean(self) -> float:
-        """The mean of the fitted distribution."""
+        """The mean of the fitted distribution; on a circle, its mean direction."""
         return cast(float, self._units.places(self._fit.moments[0]))
 
     @property
@@ -40,13 +50,13 @@ class OneVariable(DistributionResults[Fit]):
 
     @property
     def std(self) -> float:
-        """The square root of `var`."""
+        """The square root of `var`. On a circle it is sqrt(-2 log R), in the data's units."""
         return cast(float, self._units.spans(float(self.var**0.5)))
 
     @property
     def median(self) -> float:
-        """The median of the fitted distribution."""
-        return self.ppf(0.5)
+        """The median of the fitted distribution; on a circle, counted from opposite `mean`."""
+        return cast(float, self._units.places(at_points(self._fit.quantiles, 0.5)))
 
     @property
     def entropy(self) -> float:
@@ -86,12 +96,12 @@ class OneVariable(DistributionResults[Fit]):
     @elementwise
     def cdf(self, x: ArrayLike) -> Values:
         """The probability of a value of at most `x`."""
-        return self._at(self._fit.distribution.cdf, x)
+        return self._share(self._fit.distribution.cdf, x)
 
     @elementwise
     def sf(self, x: ArrayLike) -> Values:
         """The probability of a value above `x`, accurate also where it is small."""
-        return self._at(self._fit.distribution.sf, x)
+        return self._share(self._fit.distribution.sf, x)
 
     @elementwise
     def hazard(self, x: ArrayLike) -> Values:
@@ -109,8 +119,14 @@ class OneVariable(DistributionResults[Fit]):
         return cast(Values, self._units.places(at_probabilities(self._fit.distribution.isf, p)))
 
     def interval(self, confidence: float = 0.95) -> tuple[float, float]:
-        """The range that holds this probability, with half of the rest on each side."""
+        """The range that holds this probability, with half of the rest on each side.
+
+        On a circle it is an arc round `median`, whose upper end may pass the end of the turn.
+        """
         outside = (1 - as_share(confidence, "confidence")) / 2
+        if circle := self._fit.data.circle:
+            low, high = self._fit.quantiles(np.array([outside, 1 - outside])).tolist()
+            return self._units.pair((low, high + circle.period * (high < low)))
         return self.ppf(outside), self.isf(outside)
 
     def expect(self, func: Callable[[Any], float], lb: Any = None, ub: Any = None) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyl1kde._estimate.shifted import shifted
-from pyl1kde._infer import mode_evidence, shape
+from pyl1kde._infer import mode_evidence
 from pyl1kde._infer.bands import Bands
 from pyl1kde._infer.bootstrap import REPLICATES
 from pyl1kde._infer.describe import describe
@@ -18,6 +18,7 @@ from pyl1kde._input.arrays import as_column, read_only
 from pyl1kde._input.endog import default_names
 from pyl1kde._input.frames import frame, labelled, row_labels
 from pyl1kde._input.scalars import as_count, as_share, read_rng
+from pyl1kde._sample.circular import opened_together
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.results.bootstrap import MAX_RESAMPLES
@@ -174,14 +175,16 @@ class L1KDEResults(OneVariable):
         return self._frame(rows, [*columns, "ci_lower", "ci_upper", "pvalue"])
 
     def hdr(self, level: float = 0.95) -> "pd.DataFrame":
-        """The highest-density region of probability `level`, as a frame of intervals."""
+        """The highest-density region of probability `level`, as a frame of intervals.
+
+        On a circle they are arcs, and one that crosses the end of the turn has `upper` beyond it.
+        """
         if (level := as_share(level, "level")) > 1 - self.mass_beyond:
             raise ValueError(
                 f"level must be at most {1 - self.mass_beyond:.3g}, since censoring hides where "
                 f"the rest of the mass lies; got {level:g}"
             )
-        rows = shape.highest_density_region(self._fit.distribution, level)
-        return self._frame(rows, ["lower", "upper", "mass"])
+        return self._frame(self._fit.region(level), ["lower", "upper", "mass"])
 
     def _frame(self, rows: Floats, columns: list[str]) -> "pd.DataFrame":
         table, numbers = frame(rows, columns), ("density", "mass", "pvalue")
@@ -221,6 +224,8 @@ class L1KDEResults(OneVariable):
         offset, samples = self._offset_of(other), [self._fit.data.sample, other._fit.data.sample]
         if offset:
             samples[1] = replace(samples[1], values=samples[1].values + offset)
+        if circle := self._fit.data.circle:
+            samples = opened_together(samples, circle)
         count = as_count(permutations, "permutations", 1, MAX_PERMUTATIONS)
         distance, pvalue = permutation_test(samples, count, read_rng(rng))
         return Comparison(distance, distance / 2, pvalue)
@@ -238,6 +243,8 @@ class L1KDEResults(OneVariable):
         **style: Any,
     ) -> "Axes":
         """Draw the "density" with any atoms, the "cdf" or the "sf".
+
+        A periodic density is drawn on polar axes, unless `ax` is a plain one.
 
         Parameters
         ----------
@@ -267,6 +274,8 @@ class L1KDEResults(OneVariable):
         """Check the selectors and kernels against R, and score this fit. See `pyl1kde.r`."""
         from pyl1kde.r._check.line import check_line
 
+        if self._fit.data.circle:
+            raise ValueError("cross_validate needs data on a line, as R's functions take them")
         if self._fit.data.has_intervals or self._fit.data.counts is not None:
             raise ValueError("cross_validate needs single exact rows, as R's functions take them")
         return check_line(self._fit, read_rng(0))
