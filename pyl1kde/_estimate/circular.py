@@ -81,7 +81,9 @@ def from_its_lowest(whole: Distribution, circle: Circle) -> tuple[Distribution, 
     low = int(heights[:-1].argmin())
     knots = np.append(x[low:], x[1 : low + 1] + circle.period)
     heights = np.append(heights[low:], heights[1 : low + 1])
-    curve = Curve.normalised(knots, heights, np.diff(knots), circle.period / kernel_widths.sum())
+    curve = Curve.normalised(
+        knots, heights, np.diff(knots), circle.period / float(kernel_widths.sum())
+    )
     turn = Circle(knots[0], knots[-1])
     atoms = dict(zip(turn.wrap(whole.places).tolist(), whole.masses.tolist(), strict=True))
     return Distribution(on_circle(curve, turn), atoms), turn

@@ -8,7 +8,7 @@ import numpy as np
 from pyl1kde._fit.plan import Plan, goes_round
 from pyl1kde._fit.planning import Options, plan_for
 from pyl1kde._fit.review import Fitted
-from pyl1kde._sample.circular import Wound
+from pyl1kde._sample.circular import CompassPoints, Wound
 from pyl1kde._select.bandwidth.averaged import can_split
 from pyl1kde._select.circular import choose_scores
 from pyl1kde._select.maps.choose import Choice
@@ -24,7 +24,7 @@ _EMPTY_SHARE, _EMPTY_GAPS = 0.1, 25
 def fit_round(
     data: Wound, options: Options, rng: np.random.Generator, on_line: Callable[[], Plan]
 ) -> Fitted:
-    """`on_line` makes the ordinary plan of the opened rows, which suits an arc that ends abruptly."""
+    """`on_line` makes the ordinary plan of the opened rows, for an arc that ends abruptly."""
     is_default = options.transform == "auto" and len(options.degrees) > 1
     if is_default and _is_an_arc(data) and _has_edges(plan := on_line()):
         plan = replace(plan, atoms=tuple(data.atoms), circle=data.circle)
@@ -50,7 +50,7 @@ def all_round(data: Wound, options: Options, rng: np.random.Generator) -> Fitted
 
 
 def _is_an_arc(data: Wound) -> bool:
-    if not (len(data.rows) and can_split(data.line.draws)):
+    if isinstance(data.line, CompassPoints) or not (len(data.rows) and can_split(data.line.draws)):
         return False
     filled = np.ptp(data.line.ends) / data.circle.period
     return bool(1 - filled > max(_EMPTY_SHARE, _EMPTY_GAPS * filled / data.line.draws.size))

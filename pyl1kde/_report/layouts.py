@@ -4,7 +4,7 @@ The variable always runs along x. An arrangement takes each fit's `Layer` and mo
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -133,7 +133,9 @@ def round_a_circle(layout: Layout, circle: Circle) -> Layout:
         return area._replace(x=circle.radians(x), lower=lower, upper=upper)
 
     for layer in layout.layers:
-        places = {key: circle.radians(getattr(layer, key)) for key in ("x", "atoms", "marks")}
+        places: dict[str, Any] = {
+            key: circle.radians(getattr(layer, key)) for key in ("x", "atoms", "marks")
+        }
         layer = layer._replace(areas=tuple(map(bent, layer.areas)), **places)
         layer = _with_notes(layer, layer.masses)
         layers.append(layer._replace(masses=stem * layer.masses))

@@ -133,6 +133,7 @@ def name_axes(ax: Axes, name: str, layout: Layout) -> None:
         ax.set_xlabel(ax.get_xlabel() or axes.literal(label))
         ax.set_title(layout.caption or ax.get_title("right"), loc="right", size="small")
         return
+    time_axes.keep_to_the_calendar(ax)
     axes.label(ax, "x", name, lambda: [fit for fit, _ in _drawn(ax)])
     label = view.height_label(layout.height_label, ax.get_yscale() == "log")
     ax.set_ylabel(ax.get_ylabel() or label)

@@ -1,7 +1,5 @@
 """Matplotlib's drawing of a layout round a circle."""
 
-from typing import cast
-
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,7 +21,7 @@ def is_polar(ax: Axes | None, data: Data, choices: Choices) -> bool:
 
 
 def new_axes() -> Axes:
-    return cast(Axes, plt.subplots(subplot_kw={"projection": "polar"}, layout="constrained")[1])
+    return plt.subplots(subplot_kw={"projection": "polar"}, layout="constrained")[1]
 
 
 def mark(ax: Axes, data: Data, layout: Layout) -> None:

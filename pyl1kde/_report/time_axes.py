@@ -57,6 +57,13 @@ def mark(ax: Axes, data: Data, offset: float) -> None:
         ax.xaxis.set_major_formatter(_Labels(data))
 
 
+def keep_to_the_calendar(ax: Axes) -> None:
+    """Matplotlib cannot draw past the year 9999, which a margin round a sentinel would reach."""
+    if isinstance(ax.xaxis.get_major_locator(), dates.AutoDateLocator):
+        calendar = dates.date2num(np.array(["0001-01-02", "9999-12-31"], "M8[D]"))
+        ax.set_xlim(*np.clip(ax.get_xlim(), *calendar), auto=None)
+
+
 class _Places(Locator):
     def __init__(self, data: Data) -> None:
         self._data = data

@@ -100,7 +100,7 @@ def read_round(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _CompassPoints(Recording):
+class CompassPoints(Recording):
     """Independent rows, each rounded to the nearest `step`."""
 
     step: float
@@ -143,7 +143,7 @@ def _as_compass_points(rows: Sample, rule: AtomRule, circle: Circle) -> Recordin
         centres - step / 2, centres + step / 2, np.tile(mass, 3), np.tile(counts, 3)
     )
     filled = around.points.subset(around.owners // len(values) == 1)
-    return _CompassPoints({}, rows, step=step, filled=filled)
+    return CompassPoints({}, rows, step=step, filled=filled)
 
 
 def _misfit(values: Floats, step: float) -> float:

@@ -56,7 +56,7 @@ def choose_scores(draws: Sample, turn: Circle, finest: float) -> VonMisesScores:
         # The first component has a weight of nearly 1, and so a parameter fewer.
         merits.append(scores.item() - price * (len(found) - 1 / 3))
         found.append(best)
-    votes = np.exp(merits - np.max(merits))
+    votes = np.exp(np.array(merits) - max(merits))
     is_kept = votes > _LEAST_VOTE * votes.sum()
     # A trace of the best mixture stays, so that even a flat fit has a direction.
     is_kept[1 + votes[1:].argmax()] = True

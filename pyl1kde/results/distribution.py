@@ -29,7 +29,7 @@ class OneVariable(DistributionResults[Fit]):
         return at_points(function, self._fit.data.numbers(x, "x"))
 
     def _share(self, function: Function, x: ArrayLike) -> Values:
-        """On a circle, shares are counted from the start of the turn, and its end is a whole one."""
+        """On a circle, shares count from the start of the turn, and its end is a whole one."""
         if not (circle := self._fit.data.circle):
             return self._at(function, x)
 

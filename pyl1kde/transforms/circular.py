@@ -60,7 +60,7 @@ class VonMisesScores(Transform):
     def _scores(self) -> Floats:
         slopes = np.exp(self.log_slope(self.knots))
         areas = np.append(0, np.cumsum((slopes[1:] + slopes[:-1]) * np.diff(self.knots)))
-        return areas * (self.period / areas[-1])
+        return np.asarray(areas * (self.period / areas[-1]))
 
     def _round(self, x: Floats, given: Floats, wanted: Floats) -> Floats:
         turns = self.period * np.nan_to_num(np.floor(x / self.period), posinf=0, neginf=0)
