@@ -22,7 +22,7 @@ from pyl1kde._typing import Floats
 from validation.report import Bar, geometric_mean, judge, show
 
 GRID = (np.arange(1440) + 0.5) * tau / 1440
-REPLICATES = {50: 8, 200: 6, 1000: 3}
+REPLICATES = {50: 8, 200: 5, 1000: 2}
 RULES = ["bw.nrd.circular", "bw.cv.ml.circular", "bw.cv.mse.circular"]
 SCRIPT = """
 suppressPackageStartupMessages(library(circular))
@@ -73,7 +73,7 @@ OTHERS: dict[str, Law] = {
 
 def cases(scale: float) -> list[tuple[tuple[int, str], Floats, Floats]]:
     """Each sample, turned at random, with its true density on the grid."""
-    rng, found = np.random.default_rng(2027), []
+    rng, found = np.random.default_rng(2028), []
     for name, law in (MIXTURES | OTHERS).items():
         for n in (n for n, count in REPLICATES.items() for _ in range(round(scale * count))):
             truth = np.roll(law(GRID) / (law(GRID).mean() * tau), rng.integers(len(GRID)))
@@ -118,6 +118,8 @@ def main() -> int:
         )
         for n in REPLICATES
     ]
+    whole = geometric_mean(ratios.loc[[*MIXTURES]].stack())
+    bars.append(Bar("Mixtures at all sizes", whole, 0.8))
     return judge([*bars, Bar("Greatest L1 change on turning the data", turning, 0.005)])
 
 

@@ -1,6 +1,6 @@
 """The map for periodic data: von Mises mixtures of growing size, averaged by their evidence."""
 
-from math import log, tau
+from math import lgamma, log, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,16 @@ _MOST_COMPONENTS = 10
 _RUNS = 96
 # A larger sample would weigh differences that those runs cannot measure.
 _MOST_SCORED = 50_000
-# A component's price in log likelihood is the first of these, plus the second times log n.
-_PRICE = 2.0, 0.5
+# The components are drawn towards one width and one weight, as by this many observations each.
+_ONE_WIDTH, _ONE_WEIGHT = 3.0, 6.0
+# That leaves them less freedom, so each after the first gets back this much of its price.
+_REBATE = 1.5
+# The evidence is divided by this, since the truth is seldom any one of the mixtures.
+_TEMPERATURE = 1.5
 # A mixture with less of the vote than this is left out of the average.
 _LEAST_VOTE = 0.03
-# The uniform part has at least this many observations, which keeps the map invertible.
-_LEAST_FLAT = 0.05
+# The uniform part has this many observations, which keeps the map invertible.
+_FLAT = 0.05
 _NEIGHBOURS = 4
 _STEPS_IN_HEAT, _MOST_STEPS = 12, 150
 
@@ -47,16 +51,16 @@ class _Mixtures(NamedTuple):
 def choose_scores(draws: Sample, turn: Circle, finest: float) -> VonMisesScores:
     """`draws` lie within `turn`, and show no detail under the length `finest`."""
     n = min(draws.size, _MOST_SCORED)
-    runs, price = _in_runs(draws, turn, n), _PRICE[0] + _PRICE[1] * log(n)
+    runs = _in_runs(draws, turn, n)
     least = max(float(turn.radians(np.array(finest))) ** 2 / 2, 1e-14)
     found, merits = [_Mixtures(*np.empty((3, 1, 0)))], [0.0]
-    while len(found) <= _MOST_COMPONENTS and len(merits) - np.argmax(merits) <= 2:
+    while len(found) <= _MOST_COMPONENTS and len(merits) - max(np.argmax(merits), 2) <= 2:
         starts, scores = _improved(_grown(found[-1], runs), runs, least, _STEPS_IN_HEAT)
+        scores = scores - _prices(starts, runs)
         best, scores = _improved(starts.row(int(scores.argmax())), runs, least, _MOST_STEPS)
-        # The first component has a weight of nearly 1, and so a parameter fewer.
-        merits.append(scores.item() - price * (len(found) - 1 / 3))
+        merits.append((scores - _prices(best, runs)).item())
         found.append(best)
-    votes = np.exp(np.array(merits) - max(merits))
+    votes = np.exp((np.array(merits) - max(merits)) / _TEMPERATURE)
     is_kept = votes > _LEAST_VOTE * votes.sum()
     # A trace of the best mixture stays, so that even a flat fit has a direction.
     is_kept[1 + votes[1:].argmax()] = True
@@ -67,6 +71,22 @@ def choose_scores(draws: Sample, turn: Circle, finest: float) -> VonMisesScores:
     columns = weights, means % tau * scale, scale / np.sqrt(kappas)
     weights, means, sds = (tuple(column.tolist()) for column in columns)
     return VonMisesScores(weights, means, sds, turn.period)
+
+
+def _prices(mixtures: _Mixtures, runs: _Runs) -> Floats:
+    """The log of how much narrower the data make each parameter than it could have been."""
+    from scipy.special import i0e, i1e
+
+    (weights, _, kappas), n = mixtures, runs.counts.sum()
+    size, lengths = weights.shape[1], i1e(kappas) / i0e(kappas)
+    room = min(1, 2 * (1 - abs(runs.counts @ runs.means) / n) + 1e-14)
+    places = 1 + tau * room * n * weights * kappas * lengths
+    widths = 1 + n * weights * lengths**2
+    shares = (size - 1) * log(n / tau) - np.log(weights).sum(axis=1)
+    prices = (
+        (np.log(places * widths).sum(axis=1) + shares) / 2 - lgamma(size + 1) - lgamma(size) / 2
+    )
+    return np.asarray(prices - _REBATE * (size - 1))
 
 
 def _in_runs(draws: Sample, turn: Circle, n: float) -> _Runs:
@@ -91,7 +111,8 @@ def _heights(mixtures: _Mixtures, runs: _Runs) -> tuple[Floats, Floats]:
 
 
 def _grown(last: _Mixtures, runs: _Runs) -> _Mixtures:
-    """Starts with one more component: each old one split, or a new one where rows are in excess."""
+    """Starts with one more component: each old one split, a new one where rows are in
+    excess, or all of them evenly spaced."""
     (weights,), (means,), (kappas,) = last
     n, size, starts = runs.counts.sum(), len(weights), []
     for k in range(size):
@@ -109,11 +130,13 @@ def _grown(last: _Mixtures, runs: _Runs) -> _Mixtures:
         bumps = np.exp(-kappa * distances)
         excess = (bumps @ ratios) * np.sqrt(tau * kappa) / n - 1
         place = (excess * np.sqrt(bumps @ runs.counts)).argmax()
-        share = 0.15 if size else 0.7
-        grown = np.append(weights * (1 - share), 0.9 * share)
+        share = 0.15 if size else 1
+        grown = np.append(weights * (1 - share), share * (1 - 1 / n))
         starts.append((grown, np.append(means, angles[place]), np.append(kappas, kappa)))
-    if not size:
-        starts.append(([1 - _LEAST_FLAT / n], [np.angle(runs.counts @ runs.means)], [1 / spread]))  # type: ignore[arg-type]
+    count = size + 1
+    phase = np.angle(runs.counts @ np.exp(1j * count * angles))
+    evenly = (phase + tau * np.arange(count)) / count
+    starts.append((np.full(count, (1 - 1 / n) / count), evenly, np.full(count, count**2 / spread)))
     return _Mixtures(*np.array(starts).transpose(1, 0, 2))
 
 
@@ -136,12 +159,17 @@ def _improved(
         held = held + 1e-9
         # One more observation, as far off as the rows' neighbours are, stops a fall onto a few.
         spread = (held - np.hypot(cosines, sines) + reaches / held) / held
-        length = (1 - np.maximum(spread, least)).clip(1e-3, 1)
+        logs = np.log(spread.clip(least, 1))
+        apart = logs - logs.mean(axis=0)
+        pull = _ONE_WIDTH / (1 + apart**2)
+        length = 1 - np.exp(logs - apart * pull / (held / 2 + pull))
+        # Noise lengthens a resultant, and this takes that out again.
+        length = (length**2 / np.sqrt(length**2 + (1 - length**2) / held)).clip(1e-3, 1 - least)
         kappas = length * (2 - length**2) / (1 - length**2)
         # A step of Newton's corrects that guess, where it has the digits to.
         reached = i1e(kappas) / i0e(kappas)
         slope = 1 - reached / kappas - reached**2
         kappas = np.where(kappas < 1e3, kappas + (length - reached) / slope, kappas)
-        weights = held / (n + _LEAST_FLAT)
+        weights = (held + _ONE_WEIGHT) / (held + _ONE_WEIGHT).sum(axis=0) * (1 - _FLAT / n)
         mixtures = _Mixtures(weights.T, np.arctan2(sines, cosines).T, kappas.T)
     return mixtures, scores
