@@ -14,7 +14,7 @@ from pyl1kde._fit.plan import Plan
 from pyl1kde._fit.planning import Options, make_plan
 from pyl1kde._fit.review import Review
 from pyl1kde._input.circle import Circle
-from pyl1kde._sample.circular import read_round
+from pyl1kde._sample.circular import read_round, wrapped
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.reading import Recording
 from pyl1kde._sample.sample import Sample
@@ -42,7 +42,9 @@ def _fit_periodic(
     data = read_round(rows.sample, options.atoms, circle)
 
     def on_line() -> Plan:
-        opened = replace(rows, kept=data.turn.wrap(rows.rows), circle=None)
+        turn, kept = data.turn, rows.kept
+        kept = wrapped(kept, turn) if isinstance(kept, Sample) else turn.wrap(rows.rows)
+        opened = replace(rows, kept=kept, circle=None)
         plan, *_ = _fit_sample(opened, replace(options, atoms=tuple(data.line.atoms)), rng)
         return plan
 

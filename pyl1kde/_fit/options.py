@@ -17,6 +17,7 @@ from pyl1kde._input.rows import by_column, read_bounds
 from pyl1kde._input.scalars import as_positive
 from pyl1kde._input.times import read_times
 from pyl1kde._input.units import NUMBERS, Clock, Units
+from pyl1kde._input.variable import as_numbers
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.groups import Groups
 from pyl1kde._sample.reading import AtomRule
@@ -40,8 +41,8 @@ def read_options(
     if isinstance(data.units, Clock):
         bw = _bw_of_times(bw, transform, data.units)
     if not (atoms is None or isinstance(atoms, str)):
-        atoms = data.units.numbers(list(atoms) if np.iterable(atoms) else [atoms], "atoms")
-        atoms = data.circle.wrap(as_floats(atoms, "atoms")) if data.circle else atoms
+        listed = list(atoms) if np.iterable(atoms) else [atoms]
+        atoms = as_numbers(listed, data.units, data.circle, "atoms")
     _check_round(_read_transform(transform), data.circle)
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
     return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)

@@ -14,7 +14,7 @@ from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.progress import batches, progress
 from pyl1kde._infer.resampling import Refitter
 from pyl1kde._sample.circular import read_round
-from pyl1kde._sample.reading import Recording, side_of_zero
+from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import RATE
 from pyl1kde._select.bandwidth.selection import Selection
@@ -39,19 +39,33 @@ def possible(fit: Fit) -> Interval:
     return intersection(intersection(plan.bounds, plan.transform.domain), (low, high))
 
 
+def read_rows(fit: Fit, rule: AtomRule) -> Recording:
+    """The fit's rows, with the atoms of `rule` set aside, whatever the fit made of them."""
+    if circle := fit.data.circle:
+        return read_round(fit.data.sample, rule, circle)
+    return read(fit.data.sample, rule, possible(fit))
+
+
+def point_masses(fit: Fit) -> tuple[float, ...]:
+    """The fit's atoms or, if it has none, any that it smoothed. A pile has no density to cover."""
+    if fit.plan.atoms:
+        return fit.plan.atoms
+    found = read_rows(fit, "auto")
+    return tuple(found.atoms) if len(found.rows) else ()
+
+
 def reference(fit: Fit) -> Fit:
     """The default fit of the same data. The truth does not depend on which curve is drawn."""
-    plan = fit.plan
-    if plan.circle and not (plan.family == "auto" and goes_round(plan.transform)):
+    plan, atoms = fit.plan, point_masses(fit)
+    is_default = (plan.family, plan.adjust, plan.kernel, plan.atoms) == ("auto", 1, GAUSSIAN, atoms)
+    if plan.circle and not (is_default and goes_round(plan.transform)):
         # Bands go all the way round, so the fit of an arc will not serve.
-        options, rng = Options(atoms=plan.atoms), np.random.default_rng(0)
-        return Fit(
-            fit.data, *all_round(read_round(fit.data.sample, plan.atoms, plan.circle), options, rng)
-        )
-    if plan.family == "auto" and plan.adjust == 1 and plan.kernel == GAUSSIAN:
+        data = read_round(fit.data.sample, atoms, plan.circle)
+        return Fit(fit.data, *all_round(data, Options(atoms=atoms), np.random.default_rng(0)))
+    if is_default:
         return fit
     bounds = intersection(plan.bounds, plan.transform.domain)
-    options = Options(atoms=plan.atoms, bounds=bounds, crosses_zero=not fit.data.has_zero)
+    options = Options(atoms=atoms, bounds=bounds, crosses_zero=not fit.data.has_zero)
     return Fit(fit.data, *fitting.fit(fit.data, options, np.random.default_rng(0)))
 
 

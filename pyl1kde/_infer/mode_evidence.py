@@ -5,7 +5,7 @@ import numpy as np
 from pyl1kde._estimate.circular import from_its_lowest
 from pyl1kde._infer import valleys
 from pyl1kde._infer.fit import RESAMPLES, Fit
-from pyl1kde._infer.flexible import Curves, reference
+from pyl1kde._infer.flexible import Curves, point_masses, reference
 from pyl1kde._sample.circular import read_round
 from pyl1kde._sample.reading import read
 from pyl1kde._typing import Floats
@@ -27,10 +27,10 @@ def pvalues(fit: Fit, modes: Floats) -> Floats:
     if len(modes) < 2:
         return np.zeros(len(modes))
     if not (circle := fit.data.circle):
-        return valleys.pvalues(read(fit.data.sample, fit.plan.atoms, fit.plan.bounds), modes)
+        return valleys.pvalues(read(fit.data.sample, point_masses(fit), fit.plan.bounds), modes)
     # The deepest valley parts nothing alone, so the circle is cut there.
     _, turn = from_its_lowest(fit.distribution, circle)
-    data = read_round(fit.data.sample, fit.plan.atoms, circle, turn).line
+    data = read_round(fit.data.sample, point_masses(fit), circle, turn).line
     order = np.argsort(at := turn.wrap(modes[:, 0]))
     return valleys.pvalues(data, np.column_stack([at, modes[:, 1]])[order])[np.argsort(order)]
 

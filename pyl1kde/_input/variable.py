@@ -9,6 +9,7 @@ import numpy as np
 from pyl1kde._input.arrays import as_column
 from pyl1kde._input.circle import Circle
 from pyl1kde._input.intervals import Ends, as_ends, as_intervals
+from pyl1kde._input.queries import at_points
 from pyl1kde._input.rows import check_index, read_bounds
 from pyl1kde._input.times import read_times
 from pyl1kde._input.units import DAY, NUMBERS, Clock, Units
@@ -44,8 +45,14 @@ def read_variable(endog: Any, bounds: Any, period: Any) -> Variable:
             other = "bounds, since a circle has no ends" if ends is None else "intervals"
             raise ValueError(f"period cannot be used with {other}; leave one of them out")
         circle = read_period(period, units)
-        values = np.where(np.isinf(values), values, circle.wrap(values))
+        values = circle.wrap(values)
     return Variable(values, read_limits(bounds, units, "bounds"), units, circle)
+
+
+def as_numbers(x: Any, units: Units, circle: Circle | None, name: str) -> Any:
+    """Any more values of a variable, such as a query or a chunk, with their shape and labels."""
+    x = units.numbers(x, name)
+    return at_points(circle.wrap, x, name) if circle else x
 
 
 def read_intervals(ends: Ends, units: Units) -> Floats:

@@ -34,7 +34,7 @@ class OneVariable(DistributionResults[Fit]):
             return self._at(function, x)
 
         def within(x: Floats) -> Floats:
-            return function(np.where((x == circle.end) | np.isinf(x), x, circle.wrap(x)))
+            return function(np.where(x == circle.end, x, circle.wrap(x)))
 
         return at_points(within, self._units.numbers(x, "x"))
 
