@@ -13,7 +13,7 @@ from pyl1kde._fit.planning import Options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.progress import batches, progress
 from pyl1kde._infer.resampling import Refitter
-from pyl1kde._sample.circular import read_round
+from pyl1kde._sample.circular import Wound, read_round
 from pyl1kde._sample.reading import AtomRule, Recording, read, side_of_zero
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.averaged import RATE
@@ -27,6 +27,9 @@ from pyl1kde.transforms.circular import VonMisesScores
 # times n^(-1/9). The second limit stands for the shapes that the fit's choices ruled out.
 _OF_THE_FIT, _OF_THE_SPREAD = 0.5, 0.8
 _DECILES_APART = 2.56
+# A circle's mixture would pass its own valleys off as known. With components this much broader,
+# its map only magnifies the stretch that the rows lie in.
+_BROADER = 8.0
 
 
 def possible(fit: Fit) -> Interval:
@@ -70,7 +73,11 @@ def reference(fit: Fit) -> Fit:
 
 
 def loosened(plan: Plan, data: Recording) -> Plan:
-    """The plan with the same maps, degree 2, and narrower kernels."""
+    """The plan with the same maps, degree 2, and narrower kernels. A circle's map is relaxed."""
+    if isinstance(scores := plan.transform, VonMisesScores):
+        assert isinstance(data, Wound)
+        broad = replace(scores, sds=tuple(_BROADER * sd for sd in scores.sds))
+        plan, _ = all_round(data, Options(transform=broad, degrees=(2,)), np.random.default_rng(0))
     widths = [_bandwidth(piece, points, data) for _, piece, points in plan.parts(data)]
     if isinstance(whole := plan.transform, Pieces):
         whole, widths = replace(whole, bandwidths=tuple(widths), degrees=(2,) * len(widths)), [1.0]

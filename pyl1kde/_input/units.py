@@ -19,7 +19,7 @@ _KINDS = {
     "time": "times of day",
 }
 # In seconds from 1970, by resolution: the years 1 to 9999, and what 64 bits of nanoseconds hold.
-_LIMITS = {"us": (-62_135_500_000, 253_402_200_000), "ns": (-9_223_372_035, 9_223_372_035)}
+_LIMITS = {"us": (-62_135_500_000, 253_402_215_000), "ns": (-9_223_372_035, 9_223_372_035)}
 
 
 @dataclass(frozen=True)

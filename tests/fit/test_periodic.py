@@ -63,6 +63,12 @@ def test_turning_the_data_turns_the_fit(x, options):
     assert np.trapezoid(res.density, res.support) == pytest.approx(1, abs=2e-3)
 
 
+def test_very_concentrated_data_keep_their_shape():
+    res = L1KDE(R.normal(0, 1e-5, 500), period=360).fit()
+    assert res.std == pytest.approx(1e-5, rel=0.1)
+    assert res.pdf(-1e-5) == pytest.approx(stats.norm.pdf(1) / 1e-5, rel=0.1)
+
+
 def test_an_arc_keeps_its_edges():
     res = L1KDE(ARC, period=360).fit()
     assert error(res, (apart(GRID, 0) < 60) / 120) < 0.08
@@ -90,6 +96,16 @@ def test_the_seam_adds_no_width(north):
     same = south.get_prediction([180]).summary_frame()
     assert bands.iloc[0].tolist() == pytest.approx(bands.iloc[1].tolist(), rel=1e-3)
     assert bands.iloc[0].tolist() == pytest.approx(same.iloc[0].tolist(), rel=0.15)
+
+
+def test_bands_cover_a_shape_that_is_no_von_mises_mixture():
+    rng, truth = np.random.default_rng(1), stats.wrapcauchy(0.8)
+    heights, covered = truth.pdf(np.radians(GRID)) * np.pi / 180, []
+    for _ in range(12):
+        res = L1KDE(np.degrees(truth.rvs(400, rng)), period=360).fit()
+        band = res.get_prediction(GRID, resamples=100).summary_frame()
+        covered.append(((band.mean_ci_lower < heights) & (heights < band.mean_ci_upper)) @ heights)
+    assert np.mean(covered) / 2 > 0.88
 
 
 @pytest.mark.parametrize("step", [10, 22.5, 45])

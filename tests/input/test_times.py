@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 from pyl1kde import L1KDE, load
+from pyl1kde._input.variable import as_numbers, read_variable
 
 R = np.random.default_rng(0)
 SECONDS = (R.gamma(4, 20, 600) * 86_400).round()
@@ -164,6 +165,19 @@ def test_a_plot_lies_on_matplotlibs_dates(zoned):
     x, y = ax.lines[0].get_data()
     assert x[y.argmax()] == pytest.approx(mdates.date2num(zoned.modes().location[0]), abs=0.5)
     assert (ax.get_xlabel(), ax.get_ylabel()) == (f"when ({ZONE})", "Density per day")
+
+
+def test_a_sentinel_at_the_end_of_the_calendar_can_be_drawn():
+    res = L1KDE(DATES.tolist() + [dt.date.max] * 30).fit()
+    assert list(res.atoms) == [dt.date.max]
+    res.plot().figure.canvas.draw()
+
+
+def test_a_chunk_is_measured_from_the_first_ones_origin():
+    _, _, units, circle = read_variable(ZONED[:50], None, None)
+    numbers = as_numbers(ZONED[50:], units, circle, "endog")
+    assert np.diff(numbers) == pytest.approx(np.diff(DAYS[50:]))
+    assert (units.places(numbers) == ZONED[50:]).all()
 
 
 @pytest.mark.parametrize(
