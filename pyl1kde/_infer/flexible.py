@@ -78,6 +78,7 @@ def loosened(plan: Plan, data: Recording) -> Plan:
         assert isinstance(data, Wound)
         broad = replace(scores, sds=tuple(_BROADER * sd for sd in scores.sds))
         plan, _ = all_round(data, Options(transform=broad, degrees=(2,)), np.random.default_rng(0))
+    data = data.line if isinstance(data, Wound) else data
     widths = [_bandwidth(piece, points, data) for _, piece, points in plan.parts(data)]
     if isinstance(whole := plan.transform, Pieces):
         whole, widths = replace(whole, bandwidths=tuple(widths), degrees=(2,) * len(widths)), [1.0]
