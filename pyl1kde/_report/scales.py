@@ -112,7 +112,9 @@ def tick_label(data: Data, at: float) -> str:
         )
         name, unit = next(short, span_unit(abs(seconds)))
         return f"{seconds / unit:.10g} {'d' if unit == DAY else name}"
-    return f"{at / tau * 2:.3g}π" if is_in_radians(data) and abs(at) > 1e-9 else f"{at + 0.0:.10g}"
+    if is_in_radians(data) and abs(halves := at / tau * 2) > 1e-9:
+        return {"1": "", "-1": "-"}.get(text := f"{halves:.3g}", text) + "π"
+    return f"{round(at, 12) + 0.0:.10g}"
 
 
 def is_in_radians(data: Data) -> bool:
