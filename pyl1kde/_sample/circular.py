@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import Tally, first_of_each_value
 from pyl1kde._typing import WHOLE_LINE, Floats
 
+AnySample = TypeVar("AnySample", bound=Sample)
+
 # Values on this many even steps round the circle are rounded, however few of them are seen. Fewer
 # steps are categories, and more are enough for the usual reading to measure their noise.
 _POINTS, _FEWEST_SEEN = range(7, 25), 3
 
 
-def wrapped(sample: Sample, circle: Circle) -> Sample:
+def wrapped(sample: AnySample, circle: Circle) -> AnySample:
     """The same points within one turn of `circle`, in order."""
     values = circle.wrap(sample.values)
     order = np.argsort(values, kind="stable")

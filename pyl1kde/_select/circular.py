@@ -54,7 +54,7 @@ def choose_scores(draws: Sample, turn: Circle, finest: float) -> VonMisesScores:
     runs = _in_runs(draws, turn, n)
     least = max(float(turn.radians(np.array(finest))) ** 2 / 2, 1e-14)
     found, merits = [_Mixtures(*np.empty((3, 1, 0)))], [0.0]
-    while len(found) <= _MOST_COMPONENTS and len(merits) - max(np.argmax(merits), 2) <= 2:
+    while len(found) <= _MOST_COMPONENTS and len(merits) - max(int(np.argmax(merits)), 2) <= 2:
         starts, scores = _improved(_grown(found[-1], runs), runs, least, _STEPS_IN_HEAT)
         scores = scores - _prices(starts, runs)
         best, scores = _improved(starts.row(int(scores.argmax())), runs, least, _MOST_STEPS)
