@@ -2,6 +2,7 @@
 
 from pyl1kde.transforms.adaptive import NormalScores, Pieces
 from pyl1kde.transforms.base import Custom, Extended, Identity, Reflected, Transform
+from pyl1kde.transforms.circular import VonMisesScores
 from pyl1kde.transforms.families import (
     Arcsine,
     Asinh,
@@ -27,4 +28,5 @@ __all__ = [
     "RuppertWand",
     "ShiftedPower",
     "Transform",
+    "VonMisesScores",
 ]
