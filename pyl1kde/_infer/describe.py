@@ -35,11 +35,12 @@ def describe(
         values = circle.near(found.values, found.estimate)
         values[:, 1] = found.values[:, 1]
         found = replace(found, values=values)
-    columns = (
-        found.estimate,
-        *found.interval(alpha),
-        own * (np.nan if fit.data.has_intervals else 1),
-    )
+    limits = found.interval(alpha)
+    # What censoring hides is unknown, but not beyond what the variable can be.
+    limits[0, 1] = max(limits[0, 1], 0)
+    if fit.data.has_intervals and fit.distribution.cdf(np.zeros(1)) == 0:
+        limits = limits.clip(0)
+    columns = found.estimate, *limits, own * (np.nan if fit.data.has_intervals else 1)
     index = ["mean", "std", *(f"{100 * level:.12g}%" for level in levels)]
     units, table = fit.data.units, np.transpose(columns)
     rows = [list(units.spans(row) if i == 1 else units.places(row)) for i, row in enumerate(table)]

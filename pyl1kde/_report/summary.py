@@ -109,14 +109,17 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
     moments = f"{place(data, mean)}, {span(data, variance**0.5)}"
     yield "Mean, sd of the fit:", _UNKNOWN if fit.distribution.beyond.mass else moments
     if fit.distribution.continuous is not None:
-        modes = [place(data, at) for at in supported_modes(fit)]
-        yield (
-            "Modes:",
-            f"{len(modes)} of them"
-            if len(modes) > notes.MOST_LISTED
-            else ", ".join(modes) or _UNKNOWN,
-        )
+        yield "Modes:", _modes(fit)
     yield "Log-likelihood:", f"{fit.llf:,.2f}"
+
+
+def _modes(fit: Fit) -> str:
+    modes = [place(fit.data, at) for at in supported_modes(fit)]
+    if len(modes) > notes.MOST_LISTED:
+        return f"{len(modes)} of them"
+    heights = fit.pdf(fit.distribution.ppf(_LEVELS))
+    is_flat = len(modes) == 1 and fit.density.max() < 1.05 * heights.min()
+    return "none, since the curve is flat" if is_flat else ", ".join(modes) or _UNKNOWN
 
 
 def _map_rows(fit: Fit) -> Iterator[Row]:

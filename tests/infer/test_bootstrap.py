@@ -106,6 +106,8 @@ def test_censored_quantiles_have_greenwoods_error():
     greenwood = np.exp(-1) * np.sqrt((np.exp(2) - 1) / 2 / 600)
     found = res.bootstrap(lambda fit: fit.sf(1.0), resamples=100)
     assert found.bse == pytest.approx(greenwood, rel=0.3)
+    cut = L1KDE.from_intervals(np.minimum(life, 1), np.where(life < 1, life, np.inf)).fit()
+    assert cut.describe([0.9], resamples=20).iloc[:, 1:3].to_numpy().tolist() == [[0, np.inf]] * 3
 
 
 def test_the_form_follows_the_statistic():

@@ -65,6 +65,10 @@ def test_the_summary_lists_only_supported_modes():
     assert f"{len(res.modes()) - 1} more bump(s)" in str(res)
 
 
+def test_a_flat_curve_has_no_mode_to_list():
+    assert "none, since the curve is flat" in str(L1KDE(default_rng(0).random(3000)).fit())
+
+
 def test_discrete_data_and_tiny_samples():
     assert L1KDE([0, 1] * 30).fit().modes(test=True).empty
     assert L1KDE([0, 0.1, 9, 9.1]).fit(bw=0.1).modes(test=True).pvalue.max() == 1

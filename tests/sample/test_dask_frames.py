@@ -71,6 +71,12 @@ def test_dates_in_order_share_one_clock_and_keep_their_ties(step):
     assert str(alone.median.tz) == "Asia/Tokyo"
 
 
+def test_angles():
+    x = np.degrees(default_rng(0).vonmises(0, 3, 30_000))
+    res = L1KDE(da.from_array(x, 7000), period=360).fit()
+    assert res.distance(L1KDE(x, period=360).fit()) < 0.01
+
+
 def test_weights_beside_an_array_are_saved(tmp_path):
     x, w = (da.from_array(FRAME[name].to_numpy(), 25_000) for name in "yw")
     res = L1KDE(x, weights=w).fit(bw=0.2)
