@@ -1,5 +1,6 @@
 """The usual numbers of one variable, with their intervals, beside the sample's own."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,15 +27,20 @@ def describe(
 
     def numbers(each: Fit) -> Floats:
         mean, variance = each.moments
-        return np.concatenate([[mean, variance**0.5], each.distribution.ppf(levels)])
+        return np.concatenate([[mean, variance**0.5], each.quantiles(levels)])
 
-    found, sample = Replicates.of(fit, numbers, resamples, rng), fit.data.sample
-    own = np.concatenate([[sample.moments[0], sample.sd], sample.quantile(levels)])
-    columns = (
-        found.estimate,
-        *found.interval(alpha),
-        own * (np.nan if fit.data.has_intervals else 1),
-    )
+    found = Replicates.of(fit, numbers, resamples, rng)
+    own = np.concatenate([fit.sample_moments, fit.sample_quantiles(levels)])
+    if circle := fit.data.circle:
+        values = circle.near(found.values, found.estimate)
+        values[:, 1] = found.values[:, 1]
+        found = replace(found, values=values)
+    limits = found.interval(alpha)
+    # What censoring hides is unknown, but not beyond what the variable can be.
+    limits[0, 1] = max(limits[0, 1], 0)
+    if fit.data.has_intervals and fit.distribution.cdf(np.zeros(1)) == 0:
+        limits = limits.clip(0)
+    columns = found.estimate, *limits, own * (np.nan if fit.data.has_intervals else 1)
     index = ["mean", "std", *(f"{100 * level:.12g}%" for level in levels)]
     units, table = fit.data.units, np.transpose(columns)
     rows = [list(units.spans(row) if i == 1 else units.places(row)) for i, row in enumerate(table)]

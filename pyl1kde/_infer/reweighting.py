@@ -15,10 +15,10 @@ from pyl1kde._estimate.density import Density
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._fit.plan import Plan
 from pyl1kde._infer.fit import Fit
-from pyl1kde._infer.flexible import loosened, point_masses, possible, reference
+from pyl1kde._infer.flexible import loosened, point_masses, possible, read_rows, reference
 from pyl1kde._infer.reweighted import Reweighted
 from pyl1kde._infer.tails import Tail, draw_tails
-from pyl1kde._sample.reading import AtomRule, Recording, read
+from pyl1kde._sample.reading import AtomRule, Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Interval
 
@@ -39,7 +39,12 @@ class Reweighting:
         rule: AtomRule = (
             "all" if self.fit.distribution.continuous is None else point_masses(self.fit)
         )
-        return read(self.fit.data.sample, rule, self.support)
+        return read_rows(self.fit, rule)
+
+    @property
+    def has_ends(self) -> bool:
+        """Whether there is a first and a last row, beyond which chance may hide some mass."""
+        return not (self.fit.data.has_intervals or self.fit.data.circle)
 
     @cached_property
     def _piles(self) -> Distribution:

@@ -9,6 +9,7 @@ import numpy as np
 from pyl1kde._input.arrays import as_column
 from pyl1kde._input.circle import Circle
 from pyl1kde._input.intervals import Ends, as_ends, as_intervals
+from pyl1kde._input.queries import at_points
 from pyl1kde._input.rows import check_index, read_bounds
 from pyl1kde._input.times import read_times
 from pyl1kde._input.units import DAY, NUMBERS, Clock, Units
@@ -43,9 +44,15 @@ def read_variable(endog: Any, bounds: Any, period: Any) -> Variable:
         if bounds is not None or ends is not None:
             other = "bounds, since a circle has no ends" if ends is None else "intervals"
             raise ValueError(f"period cannot be used with {other}; leave one of them out")
-        circle = _read_period(period, units)
-        values = np.where(np.isinf(values), values, circle.wrap(values))
+        circle = read_period(period, units)
+        values = circle.wrap(values)
     return Variable(values, read_limits(bounds, units, "bounds"), units, circle)
+
+
+def as_numbers(x: Any, units: Units, circle: Circle | None, name: str) -> Any:
+    """Any more values of a variable, such as a query or a chunk, with their shape and labels."""
+    x = units.numbers(x, name)
+    return at_points(circle.wrap, x, name) if circle else x
 
 
 def read_intervals(ends: Ends, units: Units) -> Floats:
@@ -68,7 +75,7 @@ def read_intervals(ends: Ends, units: Units) -> Floats:
 
 def read_limits(pair: Any, units: Units, name: str) -> Interval:
     """Read two values of the variable, in which None means no limit."""
-    if not (isinstance(units, Clock) and np.iterable(pair) and len(pair) == 2):
+    if not (isinstance(units, Clock) and np.iterable(pair) and len(list(pair)) == 2):
         return read_bounds(pair)
 
     def number(end: Any) -> float | None:
@@ -87,7 +94,7 @@ def _is_number(item: Any) -> bool:
     return isinstance(item, Real) and not isinstance(item, bool | np.timedelta64)
 
 
-def _read_period(period: Any, units: Units) -> Circle:
+def read_period(period: Any, units: Units) -> Circle:
     is_pair = np.iterable(period) and not isinstance(period, str)
     pair, is_timed = list(period) if is_pair else [0, period], isinstance(units, Clock)
 

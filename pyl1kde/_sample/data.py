@@ -12,7 +12,6 @@ from pyl1kde._input.arrays import as_column, as_floats, taken
 from pyl1kde._input.circle import Circle
 from pyl1kde._input.endog import columns_in, names_of, read_rows
 from pyl1kde._input.intervals import check_intervals
-from pyl1kde._input.queries import at_points
 from pyl1kde._input.rows import (
     as_weights,
     check_shape,
@@ -21,6 +20,7 @@ from pyl1kde._input.rows import (
     complete_rows,
 )
 from pyl1kde._input.units import NUMBERS, Clock, Units
+from pyl1kde._input.variable import as_numbers
 from pyl1kde._sample.chunks import Reading, is_chunked, read_chunked
 from pyl1kde._sample.cloud import Cloud, collinear_columns, in_canonical_order
 from pyl1kde._sample.digest import digest
@@ -262,8 +262,7 @@ class Data:
 
     def numbers(self, x: Any, name: str) -> Any:
         """A user's values as the numerics take them: dates as numbers, angles within one turn."""
-        x = self.units.numbers(x, name)
-        return at_points(self.circle.wrap, x, name) if self.circle else x
+        return as_numbers(x, self.units, self.circle, name)
 
 
 def read_data(
