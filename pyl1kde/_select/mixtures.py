@@ -90,8 +90,7 @@ def _shares(table: Floats, groups: _Groups) -> tuple[Floats, float]:
     shares = terms.T @ groups.powers
     top = np.maximum.reduce(shares)
     shares -= top
-    # An exponential that underflows takes several times as long.
-    np.exp(shares.clip(-200, 0), out=shares)
+    np.exp(shares, out=shares)
     totals = np.add.reduce(shares)
     shares /= totals
     return shares, float(groups.mass @ (np.log(totals) + top))

@@ -13,7 +13,7 @@ from pyl1kde.transforms.base import Identity, Transform
 def _log_sum(logs: Floats) -> Floats:
     """`np.logaddexp.reduce`, in a fraction of its time."""
     top = logs.max(axis=0)
-    # An exponential that underflows takes several times as long.
+    # The floor changes no digit, and keeps a column of -inf from raising warnings.
     return np.asarray(top + np.log(np.exp(np.fmax(logs - top.clip(-1e308), -50)).sum(axis=0)))
 
 
