@@ -37,7 +37,7 @@ def on_habit(name, n, shape, samples):
 def at_a_pole():
     law, r = DENSITIES["matterhorn"], default_rng(0)
     return np.mean(
-        [densities.l1_error(L1KDE(law.sample(100, r)).fit().pdf, law) for _ in range(20)]
+        [densities.l1_error(L1KDE(law.sample(100, r)).fit().pdf, law) for _ in range(60)]
     )
 
 
@@ -72,7 +72,7 @@ RULES = [
     ),
     (adapting, "_POLE", 0, at_a_pole),
     (cuts, "_JUMP_SCORE", 1e9, lambda: on_density("uniform_scale_mixture", 1000, 4)),
-    (cuts, "_GAP_MARGIN", 1e9, lambda: on_density("trimodal_uniform", 100, 10)),
+    (cuts, "_GAP_MARGIN", 1e9, lambda: on_density("trimodal_uniform", 300, 10)),
     (noise, "_COMB", 1e9, lambda: on_habit("deflated", 3000, "seasons", 8)),
     (noise, "_LEAST_WINDOW", 0.6, lambda: on_habit("rounded panel", 10_000, "normal", 8)),
     (noise, "_HIDDEN", 1, lambda: on_habit("rounded panel", 3000, "normal", 8)),
