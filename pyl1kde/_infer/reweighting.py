@@ -22,8 +22,8 @@ from pyl1kde._sample.reading import AtomRule, Recording
 from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Interval
 
-# Rows are merged into about √n runs, or at least this many, and 16 times as many for smoothing.
-_FEWEST_RUNS, _FINER = 256, 16
+# Rows are merged into about √n runs, or at least this many, and 40 times as many for smoothing.
+_FEWEST_RUNS, _FINER = 96, 40
 # In ranges of the data: a place so far out that only an unbounded number can follow it there.
 FAR = 1e9
 
