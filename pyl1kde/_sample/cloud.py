@@ -7,6 +7,8 @@ long axis.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, combinations_with_replacement
+from operator import mul
 
 import numpy as np
 
@@ -135,18 +137,17 @@ def distinct_cells(corners: Floats) -> tuple[Ints, Floats]:
 def _group(corners: Floats) -> tuple[Ints, Ints]:
     """Number the distinct columns of whole numbers, and give the index of one member of each."""
     low = corners.min(axis=1, keepdims=True)
-    sides = corners.max(axis=1) - low[:, 0] + 1
-    log_cells = np.log2(sides).sum()
-    if log_cells > 52:
+    *strides, cells = accumulate((corners.max(axis=1) - low[:, 0] + 1).tolist(), mul, initial=1.0)
+    if cells > 2**52:
         # Far outliers leave too many cells to give each a code.
         cell: Ints = np.zeros(corners.shape[1], np.intp)
         for row in corners:
             cell = _ranks(cell * len(row) + _ranks(row))
     else:
-        codes = (np.cumprod(np.append(1, sides[:-1])) @ (corners - low)).astype(np.intp)
+        codes = np.dot(strides, corners - low).astype(np.intp)
         # Counting is quicker than sorting, unless nearly all of the cells are empty.
-        is_sparse = 2**log_cells > 16 * len(codes)
-        cell = _ranks(codes) if is_sparse else np.cumsum(np.bincount(codes) > 0)[codes] - 1
+        is_sparse = cells > 16 * len(codes) + 4096
+        cell = _ranks(codes) if is_sparse else (np.bincount(codes) > 0).cumsum()[codes] - 1
     members = np.empty(cell.max() + 1, np.intp)
     members[cell] = np.arange(len(cell))
     return cell, members
@@ -161,18 +162,20 @@ def totals(cell: Ints, values: Floats, count: int) -> Floats:
     return np.asarray(np.bincount(cell, values, count), float)
 
 
-def merge(cloud: Cloud, step: float) -> tuple[Cloud, Floats]:
-    """Replace the points in each cube of side `step` by their mean; also give their covariance."""
+def merge(cloud: Cloud, step: float) -> tuple[Cloud, Ints]:
+    """Replace the points in each cube of side `step` by their mean; also give each one's cube."""
     cell, members = _group(np.rint(cloud.points / step))
     anchors, count = cloud.points.take(members, axis=1), len(members)
     # Measuring from a member of the cell keeps the digits of far points.
-    offsets = cloud.points - anchors.take(cell, axis=1)
-    mass, squares = (totals(cell, each, count) for each in (cloud.mass, cloud.squares))
-    weighted = offsets * (cloud.mass / mass[cell])
-    means = np.array([totals(cell, row, count) for row in weighted])
-    covariances = np.empty((count, cloud.dimension, cloud.dimension))
-    for i in range(cloud.dimension):
-        for j in range(i + 1):
-            products = totals(cell, weighted[i] * offsets[j], count)
-            covariances[:, i, j] = covariances[:, j, i] = products - means[i] * means[j]
-    return Cloud(anchors + means, mass, squares), covariances
+    weighted = (cloud.points - anchors.take(cell, axis=1)) * cloud.mass
+    mass, squares = totals(cell, cloud.mass, count), totals(cell, cloud.squares, count)
+    shifts = np.array([totals(cell, row, count) for row in weighted]) / mass
+    return Cloud(anchors + shifts, mass, squares), cell
+
+
+def spreads(cloud: Cloud, merged: Cloud, cell: Ints) -> Floats:
+    """The covariance of the points that were merged into each, as a column of its upper triangle."""
+    offsets = cloud.points - merged.points.take(cell, axis=1)
+    pairs = combinations_with_replacement(range(cloud.dimension), 2)
+    weighted = offsets * (cloud.mass / merged.mass[cell])
+    return np.array([totals(cell, weighted[i] * offsets[j], len(merged)) for i, j in pairs])

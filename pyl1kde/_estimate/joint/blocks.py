@@ -13,12 +13,13 @@ def near_blocks(
     reaching: Callable[[Ints, Floats, Floats], Mask],
     pairs: int,
     widest: float = np.inf,
+    fewest: int = 1,
 ) -> Iterator[tuple[Ints, Ints]]:
     """Yield the indices of some points, and of the components that reach them.
 
     The points are halved until a block has at most `pairs` pairs, and sides of at most `widest`.
-    At each cut, `reaching` is given components, a box's centre and its half sides, and marks those
-    that are not negligible within the box.
+    A block of `fewest` points may have more pairs. At each cut, `reaching` is given components, a
+    box's centre and its half sides, and marks those that are not negligible within the box.
     """
     pending = [(np.arange(points.shape[1]), np.arange(components))] if points.size else []
     while pending:
@@ -26,10 +27,13 @@ def near_blocks(
         some = points.take(index, axis=1)
         low, high = some.min(axis=1), some.max(axis=1)
         centre, halves = low / 2 + high / 2, high / 2 - low / 2
-        near = near[reaching(near, centre, halves)]
+        # Among few pairs, sifting costs more than it saves.
+        if 16 * len(index) * len(near) > pairs:
+            near = near[reaching(near, centre, halves)]
         if not len(near):
             continue
-        if len(index) == 1 or (len(index) * len(near) <= pairs and 2 * halves.max() <= widest):
+        is_small = len(index) <= fewest or len(index) * len(near) <= pairs
+        if len(index) == 1 or (is_small and 2 * halves.max() <= widest):
             yield index, near
             continue
         axis = halves.argmax()

@@ -15,6 +15,14 @@ from pyl1kde._typing import Floats
 _NEGLIGIBLE = 1e-3
 
 
+def shared_out(logs: Floats) -> tuple[Floats, Floats]:
+    """From log terms in rows, which are overwritten: each one's share, and the log of their sum."""
+    logs -= (top := logs.max(axis=0))
+    heights = np.exp(logs.clip(-100, 0, out=logs), out=logs)
+    heights /= (sums := heights.sum(axis=0))
+    return heights, top + np.log(sums)
+
+
 @dataclass(frozen=True, eq=False)
 class Clusters:
     """A small normal mixture, whose arrays have an entry for each cluster on their first axis."""
@@ -42,10 +50,7 @@ class Clusters:
         z = np.linalg.inv(roots) @ (points - self.means[:, :, None])
         peaks = np.log(self.weights) - np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
         logs = peaks[:, None] - np.minimum(np.einsum("kin,kin->kn", z, z), 1e300) / 2
-        top = logs.max(axis=0)
-        heights = np.exp(np.maximum(logs - top, -100))
-        sums = heights.sum(axis=0)
-        return heights / sums, top + np.log(sums) - len(points) * log(2 * pi) / 2
+        return shared_out(logs - len(points) * log(2 * pi) / 2)
 
     def members(self, cloud: Cloud) -> list[tuple[int, float, Cloud]]:
         """For each cluster that has rows: its place, its mass, and its share of the rows."""

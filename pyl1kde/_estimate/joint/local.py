@@ -8,11 +8,14 @@ the local mass, mean and covariance (Loader, 1996; Hjort and Jones, 1996). Windo
 import numpy as np
 
 from pyl1kde._estimate.joint.matrices import Frame
-from pyl1kde._estimate.joint.mixture import WIDEST, Mixture, products
-from pyl1kde._sample.cloud import Cloud, merge
+from pyl1kde._estimate.joint.mixture import WIDEST, Mixture
+from pyl1kde._estimate.joint.quadratics import unpacked
+from pyl1kde._sample.cloud import Cloud, merge, spreads
 from pyl1kde._typing import Floats
 
-MOST_WINDOWS = 4096
+_MOST_WINDOWS = 4096
+# A candidate may always have this many windows, and more if each has so many observations.
+_ROUGH_WINDOWS, _ROUGH_COUNT = 1024, 5
 
 # In bandwidths: the distance between windows, and the side of the cells in which points are merged.
 _SPACING = 1.5
@@ -23,9 +26,9 @@ _PRIOR_COUNT = 2
 
 def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
     """The estimate from points given in `frame`, in which the bandwidth is the identity."""
-    cells, spreads = merge(cloud, _GRAIN)
+    cells, cell = merge(cloud, _GRAIN)
     windows = _windows(cells, frame, rough)
-    moments, squares = _moments(cells, spreads, windows)
+    moments, squares = _moments(cells, spreads(cloud, cells, cell), windows)
     kept = squares > 0
     moments, centres = moments[kept], windows.means[:, kept]
 
@@ -42,39 +45,39 @@ def local_fits(cloud: Cloud, frame: Frame, rough: bool) -> Mixture:
 
 def window_moments(cloud: Cloud, windows: Mixture) -> Floats:
     """Each component's share of the sum of (1, x)(1, x)' about its centre, within the frame."""
-    return _moments(cloud, np.zeros((len(cloud), 1, 1)), windows)[0]
+    return _moments(cloud, np.zeros((1, len(cloud))), windows)[0]
 
 
 def _windows(cells: Cloud, frame: Frame, rough: bool) -> Mixture:
     """A coarse plain estimate, whose components' shares of its height are the windows."""
-    width = 1.0
-    while len(centres := merge(cells, _SPACING * width)[0]) > MOST_WINDOWS:
+    width, most = 1.0, max(cells.size / _ROUGH_COUNT, _ROUGH_WINDOWS) if rough else np.inf
+    while len(centres := merge(cells, _SPACING * width)[0]) > min(most, _MOST_WINDOWS):
         width *= 1.25
-    covariances = np.tile(width**2 * np.eye(cells.dimension), (len(centres), 1, 1))
+    covariances = (width**2 * np.eye(cells.dimension))[None].repeat(len(centres), axis=0)
     return Mixture(frame, centres.mass, centres.points, covariances, rough)
 
 
-def _moments(cells: Cloud, spreads: Floats, windows: Mixture) -> tuple[Floats, Floats]:
+def _moments(cells: Cloud, within: Floats, windows: Mixture) -> tuple[Floats, Floats]:
     """For each window, the sum of (1, x)(1, x)' about its centre, and that of squared masses."""
     size = cells.dimension + 1
     moments, squares = np.zeros((len(windows.mass), size, size)), np.zeros(len(windows.mass))
     for index, near in windows.blocks(cells.points, WIDEST):
         points = cells.points.take(index, axis=1)
-        terms = windows.terms(points, near).astype(float, copy=False)
-        # Dividing by each point's total shares its mass among the windows.
-        heights = np.ones(len(near)) @ terms
-        centre = points.mean(axis=1)
-        own = products(points - centre[:, None]).T.reshape(-1, size, size)
-        own[:, 1:, 1:] += spreads[index]
-        sums = terms @ (own.reshape(len(index), -1) * (cells.mass[index] / heights)[:, None])
-        shift = np.tile(np.eye(size), (len(near), 1, 1))
+        centre, sums = points.mean(axis=1), np.zeros((len(near), size * (size + 1) // 2))
+        for run, own, rough_terms, heights in windows.terms(points, centre, near):
+            some, terms = index[run], rough_terms.astype(float, copy=False)
+            own[size:] += within.take(some, axis=1)
+            # Dividing by each point's total shares its mass among the windows.
+            sums += terms @ (own * (cells.mass[some] / heights)).T
+            terms *= terms
+            squares[near] += terms @ (cells.squares[some] / heights / heights)
+        shift = np.eye(size)[None].repeat(len(near), axis=0)
         shift[:, 1:, 0] = centre - windows.means.T[near]
-        moments[near] += shift @ sums.reshape(-1, size, size) @ shift.mT
-        squares[near] += np.square(terms, out=terms) @ (cells.squares[index] / heights**2)
+        moments[near] += shift @ unpacked(sums) @ shift.mT
     return moments, squares
 
 
 def _pooled(covariances: Floats, trusted: Floats) -> Floats:
     """The windows' mean covariance, or nearly the kernel's if few windows hold several points."""
-    pooled = np.tensordot(trusted, covariances, 1)
+    pooled = covariances.T @ trusted
     return np.asarray(pooled + np.eye(len(pooled)) * max(1 - float(trusted.sum()), 1e-9) ** 2)

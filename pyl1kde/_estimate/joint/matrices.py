@@ -26,22 +26,26 @@ class Frame:
         return np.sqrt(self.matrix.diagonal())
 
     @cached_property
-    def _correlation(self) -> Floats:
-        return self.matrix / self.scales / self.scales[:, None]
+    def _spectrum(self) -> tuple[Floats, Floats]:
+        """The standard deviations along the axes of the correlation matrix, and those axes."""
+        variances, axes = np.linalg.eigh(self.matrix / self.scales / self.scales[:, None])
+        return np.sqrt(variances), axes
 
     @cached_property
     def root(self) -> Floats:
         """The square root that follows the columns when they are rescaled or reordered."""
-        return self.scales[:, None] * spectral(np.sqrt, self._correlation)
+        lengths, axes = self._spectrum
+        return self.scales[:, None] * ((axes * lengths) @ axes.T)
 
     @cached_property
     def inverse_root(self) -> Floats:
-        return spectral(lambda values: values**-0.5, self._correlation) / self.scales
+        lengths, axes = self._spectrum
+        return (axes / lengths) @ axes.T / self.scales
 
     @cached_property
     def log_volume(self) -> float:
         """The logarithm of the volume that a unit cube of the frame takes up outside it."""
-        return float(np.log(self.scales).sum() + np.linalg.slogdet(self._correlation)[1] / 2)
+        return float(np.log(self.scales * self._spectrum[0]).sum())
 
     def enter(self, points: Floats) -> Floats:
         return self.inverse_root @ (points - self.origin[:, None])

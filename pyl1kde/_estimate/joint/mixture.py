@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import pi
+from math import log, pi
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from pyl1kde._estimate.joint.blocks import near_blocks
 from pyl1kde._estimate.joint.kernels import normal_quantiles
 from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.joint.quadratics import inverted, log_normals, products
 from pyl1kde._estimate.kernels import Cutoff
 from pyl1kde._sample.cloud import pick
 from pyl1kde._typing import Floats, Ints, Mask
@@ -18,14 +19,14 @@ from pyl1kde._typing import Floats, Ints, Mask
 # Across more bandwidths than this, the squares in a log density cancel too many digits.
 WIDEST = 256
 
-_PAIRS = 2**18
+_PAIRS, _CACHED = 2**18, 2**17
 # A component is skipped in a block where another's log density is larger by this throughout.
 # The key is `Mixture.rough`.
 _DEPTH = {False: 32, True: 6}
 # Log terms are clipped at `_LEAST_LOG`, so a log sum below `_FAINT` is redone without the clip.
 _LEAST_LOG, _FAINT = {np.float32: -40, np.float64: -300}, -260
-# Single precision holds three decimals of a squared distance up to this.
-_SINGLE = 2e4
+# Single precision holds three decimals of a log density down to minus this.
+_SINGLE = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,18 +56,17 @@ class Mixture:
         return len(self.means) + 1
 
     @cached_property
-    def _spectra(self) -> tuple[Floats, Floats]:
-        variances, axes = np.linalg.eigh(self.covariances)
-        return np.ascontiguousarray(variances.T), axes
+    def _normals(self) -> tuple[Floats, Floats]:
+        """The components' precision matrices, along the last axis, and their log peaks."""
+        precisions, log_determinants = inverted(self.covariances)
+        return precisions, np.log(self.mass) - (log_determinants + len(precisions) * log(2 * pi)) / 2
 
     @cached_property
-    def _precisions(self) -> Floats:
-        variances, axes = self._spectra
-        return np.asarray((axes / variances.T[:, None, :]) @ axes.mT)
-
-    @cached_property
-    def _log_peaks(self) -> Floats:
-        return np.asarray(np.log(self.mass) - np.log(2 * pi * self._spectra[0]).sum(axis=0) / 2)
+    def _variance_bounds(self) -> Floats:
+        """Gershgorin's bounds on the components' least and greatest variances, in two rows."""
+        precisions, covariances = self._normals[0], self.covariances.T
+        inverse, most = (np.abs(each).sum(axis=0).max(axis=0) for each in (precisions, covariances))
+        return np.array([1 / inverse, most])
 
     @cached_property
     def extent(self) -> Floats:
@@ -94,10 +94,9 @@ class Mixture:
         to_given = given.frame.inverse_root @ self.frame.root[variables]
         to_rest = rest.frame.inverse_root @ self.frame.root[others]
         between = to_rest @ self.covariances @ to_given.T
-        slopes = between @ given._precisions
+        slopes = between @ given._normals[0].T
         offsets = given.frame.enter(points) - given.means.T[:, :, None]
-        squares = np.einsum("min,min->mn", given._precisions @ offsets, offsets)
-        logs = given._log_peaks[:, None] - squares / 2
+        logs = given._log_terms(offsets, np.arange(len(offsets)))
         component, point = np.nonzero(logs > logs.max() - _DEPTH[self.rough])
         mass = np.exp(logs[component, point] - logs.max())
         means = rest.means[:, component] + (slopes @ offsets)[component, :, point].T
@@ -119,7 +118,8 @@ class Mixture:
             if np.ptp(some, axis=1).max() > WIDEST:
                 values[index] = self._log_sums(some, near)
                 continue
-            logs = np.log(self.terms(some, near).sum(axis=0), dtype=float)
+            runs = self.terms(some, some.mean(axis=1), near)
+            logs = np.log(np.concatenate([heights for *_, heights in runs]), dtype=float)
             if not self.rough and (faint := logs < _FAINT).any():
                 logs[faint] = self._log_sums(some[:, faint], near)
             values[index] = logs
@@ -127,46 +127,56 @@ class Mixture:
 
     def blocks(self, points: Floats, widest: float = np.inf) -> Iterator[tuple[Ints, Ints]]:
         """Cover the pairs of a point, given in the frame, and a component that matters there."""
-        return near_blocks(points, len(self.mass), self._reaching, _PAIRS, widest)
+        # So many points repay the work of setting up a component for them.
+        fewest = 32 * len(points) ** 2
+        return near_blocks(points, len(self.mass), self._reaching, _PAIRS, widest, fewest)
 
-    def terms(self, points: Floats, near: Ints) -> Floats:
-        """Each component's density, in rows, at points of the frame that span at most `WIDEST`.
+    def terms(
+        self, points: Floats, centre: Floats, near: Ints
+    ) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
+        """The components' densities at points of the frame that lie within `WIDEST` of `centre`.
 
-        A log density is linear in the products of (1, x) with itself, so one matrix product
-        gives them all.
+        For each run of the points, this yields its slice, its `products` about the centre, each
+        component's density in a row, and the sum of the rows.
         """
-        centre, size = points.mean(axis=1), len(points) + 1
-        means = self.means.take(near, axis=1).T - centre
-        forms = np.empty((len(near), size, size))
-        forms[:, 1:, 1:] = precisions = self._precisions.take(near, axis=0)
-        forms[:, 0, 1:] = forms[:, 1:, 0] = pulls = -np.einsum("mij,mj->mi", precisions, means)
-        forms[:, 0, 0] = -np.einsum("mi,mi->m", pulls, means) - 2 * self._log_peaks[near]
-        kind: Any = np.float32 if self.rough and forms[:, 0, 0].max() < _SINGLE else np.float64
-        coefficients = (forms.reshape(len(near), -1) / -2).astype(kind, copy=False)
-        logs = coefficients @ products((points - centre[:, None]).astype(kind, copy=False))
-        # The exponential is several times slower where it underflows.
-        np.clip(logs, _LEAST_LOG[kind], np.inf, out=logs)
-        return np.asarray(np.exp(logs, out=logs))
+        precisions, peaks = self._normals
+        means = self.means.take(near, axis=1) - centre[:, None]
+        forms = log_normals(means, precisions.take(near, axis=2), peaks[near])
+        kind: Any = np.float32 if self.rough and forms[:, 0].min() > -_SINGLE else np.float64
+        # Round components have no cross terms, which in many dimensions are most of the work.
+        used = forms.any(axis=0) if len(points) > 2 else slice(None)
+        forms, ones = forms[:, used].astype(kind, copy=False), np.ones(len(near), kind)
+        for run in _runs(points.shape[1], len(near)):
+            own = products(points[:, run] - centre[:, None])
+            logs = forms @ own[used].astype(kind, copy=False)
+            # The exponential is several times slower where it underflows.
+            terms = np.exp(logs.clip(_LEAST_LOG[kind], np.inf, out=logs), out=logs)
+            yield run, own, terms, ones @ terms
+
+    def _log_terms(self, offsets: Floats, near: Ints) -> Floats:
+        precisions, peaks = self._normals
+        squares = np.einsum("min,min->mn", precisions.T[near] @ offsets, offsets)
+        return np.asarray(peaks[near, None] - squares / 2)
 
     def _log_sums(self, points: Floats, near: Ints) -> Floats:
         """The log density by the direct route, which neither underflows nor cancels."""
-        offsets = points - self.means.T[near, :, None]
-        squares = np.einsum("min,min->mn", self._precisions[near] @ offsets, offsets)
-        logs = self._log_peaks[near, None] - squares / 2
-        top = logs.max(axis=0)
-        return np.asarray(top + np.log(np.exp(np.maximum(logs - top, -100)).sum(axis=0)))
+        values = np.empty(points.shape[1])
+        for run in _runs(len(values), len(near)):
+            logs = self._log_terms(points[:, run] - self.means.T[near, :, None], near)
+            top = logs.max(axis=0)
+            values[run] = top + np.log(np.exp(np.maximum(logs - top, -100)).sum(axis=0))
+        return values
 
     def _reaching(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
-        variances, peaks = self._spectra[0], self._log_peaks[near]
+        (least, most), peaks = self._variance_bounds.take(near, axis=1), self._normals[1][near]
         offsets = np.abs(self.means.take(near, axis=1) - centre[:, None])
         nearest = (np.maximum(offsets - halves[:, None], 0) ** 2).sum(axis=0)
         farthest = ((offsets + halves[:, None]) ** 2).sum(axis=0)
-        assured = (peaks - farthest / (2 * variances[0, near])).max()
-        negligible = assured - _DEPTH[self.rough]
-        return np.asarray(peaks - nearest / (2 * variances[-1, near]) >= negligible)
+        negligible = (peaks - farthest / (2 * least)).max() - _DEPTH[self.rough]
+        return np.asarray(peaks - nearest / (2 * most) >= negligible)
 
 
-def products(points: Floats) -> Floats:
-    """The entries of (1, x)(1, x)', with a column for each point x."""
-    extended = np.vstack([np.ones_like(points[0]), points])
-    return np.asarray(extended[:, None] * extended).reshape(-1, points.shape[1])
+def _runs(points: int, components: int) -> Iterator[slice]:
+    """Slices of the points, short enough for their terms to stay in the processor's cache."""
+    length = max(_CACHED // components, 32)
+    return (slice(start, start + length) for start in range(0, points, length))

@@ -11,8 +11,9 @@ from pyl1kde._estimate.joint.kernels import JointKernel, is_gaussian
 from pyl1kde._estimate.joint.local import local_fits
 from pyl1kde._estimate.joint.matrices import Frame
 from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._estimate.joint.quadratics import unpacked
 from pyl1kde._estimate.mapped import mapped_smoother
-from pyl1kde._sample.cloud import Cloud, merge
+from pyl1kde._sample.cloud import Cloud, merge, spreads
 from pyl1kde._typing import Floats, Interval, Ints
 from pyl1kde.transforms import Transform
 
@@ -71,9 +72,9 @@ class Smoother:
 
     def _plain(self, cloud: Cloud, frame: Frame) -> Mixture:
         """Kernels that lie close together are merged into one with their mean and covariance."""
+        covariances = np.eye(cloud.dimension)
         if len(cloud) <= _EXACT and not self.rough:
-            spreads: Floats = np.zeros((len(cloud), 1, 1))
-        else:
-            cloud, spreads = merge(cloud, _MERGED[self.rough])
-        covariances = spreads + np.eye(cloud.dimension)
-        return Mixture(frame, cloud.mass, cloud.points, covariances, self.rough)
+            return Mixture(frame, cloud.mass, cloud.points, np.tile(covariances, (len(cloud), 1, 1)))
+        merged, cell = merge(cloud, _MERGED[self.rough])
+        covariances = covariances + unpacked(spreads(cloud, merged, cell).T)
+        return Mixture(frame, merged.mass, merged.points, covariances, self.rough)

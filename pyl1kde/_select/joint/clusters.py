@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyl1kde._estimate.joint.clusters import Clusters
+from pyl1kde._estimate.joint.clusters import Clusters, shared_out
 from pyl1kde._estimate.joint.matrices import frame_of
-from pyl1kde._estimate.joint.mixture import products
+from pyl1kde._estimate.joint.quadratics import inverted, log_normals, products, unpacked
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats, Mask
 
@@ -61,10 +61,13 @@ def find_clusters(cloud: Cloud) -> Clusters:
 
 def improved(shares: Floats, cloud: Cloud, steps: int = _MOST_STEPS) -> Scored:
     """EM from each cluster's share of each point, until a step gains next to nothing."""
-    terms, last = (products(cloud.points) * cloud.mass).T, -np.inf
+    terms, last = products(cloud.points), -np.inf
+    weighted = (terms * cloud.mass).T
     for _ in range(steps):
-        clusters = _from_moments(shares @ terms, cloud)
-        shares, logs = clusters.shares(cloud.points)
+        clusters = _from_moments(unpacked(shares @ weighted), cloud)
+        precisions, log_determinants = inverted(clusters.covariances)
+        peaks = np.log(clusters.weights) - log_determinants / 2
+        shares, logs = shared_out(log_normals(clusters.means.T, precisions, peaks) @ terms)
         if (total := cloud.size * float(logs @ cloud.mass)) < last + 0.05:
             break
         last = total
@@ -74,14 +77,13 @@ def improved(shares: Floats, cloud: Cloud, steps: int = _MOST_STEPS) -> Scored:
 
 def _from_moments(sums: Floats, cloud: Cloud) -> Clusters:
     d = cloud.dimension
-    sums = sums.reshape(-1, d + 1, d + 1)
     weights = sums[:, 0, 0]
     means = sums[:, 0, 1:] / weights[:, None]
     own = sums[:, 1:, 1:] / weights[:, None, None] - means[:, :, None] * means[:, None]
     own += 1e-10 * np.eye(d)
     # Each keeps its size, so that a narrow cluster beside a broad one stays narrow.
     sizes = np.linalg.det(own)[:, None, None] ** (1 / d)
-    shared = np.tensordot(weights, own / sizes, 1)
+    shared = (own / sizes).T @ weights
     doubt = (_PRIOR_COUNT / (_PRIOR_COUNT + weights * cloud.size))[:, None, None]
     shared /= np.linalg.det(shared) ** (1 / d)
     return Clusters(weights, means, own + doubt * (sizes * shared - own))

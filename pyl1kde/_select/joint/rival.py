@@ -18,12 +18,12 @@ from pyl1kde._sample.cloud import Cloud
 from pyl1kde._sample.columns import Columns
 from pyl1kde._select.joint.averaged import can_split, least_matrix, thinned, untied
 from pyl1kde._select.joint.clusters import find_clusters, improved
-from pyl1kde._typing import Floats, Ints, Mask
+from pyl1kde._typing import Floats, Mask
 from pyl1kde.transforms import Transform
 
 Maps = tuple[Transform, ...]
 
-# The most rows in which to find clusters, and on which to score them.
+# The most rows in which to find clusters, and in which to fit them or to score them.
 _SEARCHED, _SCORED = 2500, 8000
 _FOLDS = 4
 # A kernel's standard deviation over that of its cluster, for one observation, with a price. The
@@ -53,8 +53,8 @@ def best_rival(
     `smoothers` has the scales to try: that of `data` first, and any other if that shows clusters.
     """
     whole = untied(data, rng)
-    cloud = thinned(whole, _SCORED, rng)
-    trial = _Trial(data, cloud, whole.size, matrix, smoothers, rng.permutation(len(cloud)) % _FOLDS)
+    cloud = thinned(whole, 2 * _SCORED, rng)
+    trial = _Trial(data, cloud, whole.size, matrix, smoothers, _folds(len(cloud), rng))
     rivals = []
     for maps in smoothers:
         if not (found := trial.rivals(maps, rng)):
@@ -63,16 +63,23 @@ def best_rival(
     return max((each for each in rivals if each.gain > 0), key=lambda r: r.gain, default=None)
 
 
+def _folds(count: int, rng: np.random.Generator) -> list[Mask]:
+    """The rows to hold out in turn. The more rows there are to spare, the fewer turns it takes."""
+    size = max(count / _FOLDS, count - _SCORED)
+    turns = rng.permutation(count) // size
+    return [turns == turn for turn in range(round(min(count, _SCORED) / size))]
+
+
 @dataclass(frozen=True, eq=False)
 class _Trial:
-    """Some of `size` observations, on the data's scale, each of which is in one of the `folds`."""
+    """Some of `size` observations, on the data's scale, and the `folds` of them to hold out."""
 
     data: Columns
     cloud: Cloud
     size: float
     matrix: Floats
     smoothers: dict[Maps, Smoother]
-    folds: Ints
+    folds: list[Mask]
 
     def rivals(self, maps: Maps, rng: np.random.Generator) -> list[Rival]:
         """The clusters that this scale shows, with each width of kernel."""
@@ -84,12 +91,15 @@ class _Trial:
         if not frame.scales.all():
             return []
         inside = replace(bulk, points=frame.enter(bulk.points))
-        if len(found := find_clusters(thinned(inside, _SEARCHED, rng))) == 1:
+        trains = [~held[is_bulk] for held in self.folds]
+        seen = inside.subset(np.logical_or.reduce(trains))
+        if len(found := find_clusters(thinned(seen, _SEARCHED, rng))) == 1:
             return []
-        if (final := improved(found.shares(inside.points)[0], inside, 20)).score == -np.inf:
+        if (final := improved(found.shares(seen.points)[0], seen, 20)).score == -np.inf:
             return []
-        trains = [self.folds[is_bulk] != fold for fold in range(_FOLDS)]
-        again = [improved(final.shares[:, k], inside.subset(k), 8).clusters for k in trains]
+        again = [final.clusters]
+        if len(trains) > 1:
+            again = [improved(final.shares[:, k], seen.subset(k), 8).clusters for k in trains]
         clusters, *again = (each.leaving(frame) for each in [final.clusters, *again])
         least = least_matrix(self.data._replace(transforms=maps), 2)
 
@@ -99,11 +109,15 @@ class _Trial:
                 return again[fold].estimate(train, kernels, smoother)
 
             gains = np.nan_to_num(self._held_out(maps, estimate) - self._simple)
-            gain = self.cloud.size * gains.clip(-_MOST_GAIN, _MOST_GAIN) @ self.cloud.mass
+            gain = self._scored.size * gains.clip(-_MOST_GAIN, _MOST_GAIN) @ self._scored.mass
             gain -= price + _CLUSTER_PRICE * (len(clusters) - 1)
             return Rival(maps, clusters, _kernels(clusters, width, self.size, least), float(gain))
 
         return [rival(*each) for each in _WIDTHS.items()]
+
+    @cached_property
+    def _scored(self) -> Cloud:
+        return self.cloud.subset(np.concatenate([np.flatnonzero(held) for held in self.folds]))
 
     @cached_property
     def _simple(self) -> Floats:
@@ -114,15 +128,14 @@ class _Trial:
         return self._held_out(self.data.transforms, estimate)
 
     def _held_out(self, maps: Maps, estimate: Callable[[Cloud, int, Smoother], Folded]) -> Floats:
-        """Each point's log density on the data's scale, as the other folds estimate it."""
-        points = self.cloud.points
-        logs: Floats = np.sum([t.log_slope(x) for t, x in zip(maps, points, strict=True)], axis=0)
-        mapped = self.cloud.mapped(maps)
-        for fold in range(_FOLDS):
-            held = self.folds == fold
-            density = estimate(mapped.subset(~held), fold, self.smoothers[maps])
-            logs[held] += density.logpdf(mapped.points[:, held])
-        return logs
+        """Each scored point's log density on the data's scale, as the others estimate it."""
+        mapped, smoother = self.cloud.mapped(maps), self.smoothers[maps]
+        logs = [
+            estimate(mapped.subset(~held), fold, smoother).logpdf(mapped.points.compress(held, 1))
+            for fold, held in enumerate(self.folds)
+        ]
+        slopes = sum(t.log_slope(x) for t, x in zip(maps, self._scored.points, strict=True))
+        return np.concatenate(logs) + slopes
 
 
 def _kernels(clusters: Clusters, width: float, size: float, least: Floats) -> Floats:

@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyl1kde._estimate.joint.matrices import Frame, spectral
+from pyl1kde._estimate.joint.matrices import Frame
 from pyl1kde._estimate.joint.mixture import Mixture
 from pyl1kde._estimate.joint.smoother import Smoother
 from pyl1kde._sample.cloud import NEIGHBOURS, Cloud, distinct_cells, totals
 from pyl1kde._select.joint.nodes import log_heights, pooled_nodes
+from pyl1kde._select.joint.torus import convolved, torus_side
 from pyl1kde._typing import Floats, Mask
 
 # The least variance, in squared cells, of a normal curve that a lattice can integrate.
@@ -51,23 +52,30 @@ def distances_on_cells(
     """
     frame = Frame(cloud.centre, cell)
     owner, occupied = distinct_cells(np.rint(frame.enter(cloud.points)))
-    around, nodes = distinct_cells((occupied[:, None] + NEIGHBOURS).reshape(2, -1))
-    owner = around.reshape(9, -1)[4, owner]
+    around = (occupied[:, None] + NEIGHBOURS).reshape(2, -1)
+    side = torus_side(occupied.shape[1])
+    places, nodes = distinct_cells(around if smoother.degree else around % side)
+    owner, matrices = places.reshape(9, -1)[4, owner], frame.enter_matrix(matrices)
 
     def binned(values: Floats, half: Mask) -> Floats:
-        return totals(owner, values * half, nodes.shape[1])
+        return totals(owner, values * half, nodes.shape[1]) / values[half].sum()
 
+    def local_fits(half: Mask) -> Floats:
+        mass = binned(cloud.mass, half)
+        train = Cloud(nodes, mass, binned(cloud.squares, half) / cloud.subset(half).size)
+        train = train.subset(mass > 0)
+        mixtures = (smoother.estimate(train, matrix).mixture for matrix in matrices)
+        return np.exp([_resolved(mixture).logpdf(nodes) for mixture in mixtures])
+
+    if smoother.degree:
+        estimates = np.array(list(map(local_fits, halves)))
+    else:
+        trains = np.array([binned(cloud.mass, half) for half in halves])
+        estimates = convolved(trains, nodes, _widened(matrices), side)
     gaps = []
-    for half in halves:
-        mass, held = binned(cloud.mass, half), binned(cloud.mass, ~half)
-        train = Cloud(nodes, mass, binned(cloud.squares, half)).subset(mass > 0)
-        masses = np.empty((len(matrices), len(mass) + 1))
-        for row, matrix in zip(masses, frame.enter_matrix(matrices), strict=True):
-            mixture = smoother.estimate(train, matrix).free
-            assert isinstance(mixture, Mixture)
-            row[:-1] = np.exp(_resolved(mixture).logpdf(nodes))
-            row[-1] = 1 - row[:-1].sum()
-        gaps.append(_on_sets(masses, masses - np.append(held / held.sum(), 0)))
+    for half, inside in zip(halves, estimates, strict=True):
+        masses = np.column_stack([inside, 1 - inside.sum(axis=1)])
+        gaps.append(_on_sets(masses, masses - np.append(binned(cloud.mass, ~half), 0)))
     return _largest(gaps), np.full(len(matrices), np.nan)
 
 
@@ -75,11 +83,19 @@ def _largest(gaps: Sequence[Floats]) -> Floats:
     return np.asarray(np.abs(np.mean(gaps, axis=0)).max(axis=1))
 
 
+def _widened(covariances: Floats) -> Floats:
+    """Widen the normal curves that would fall between the nodes of the unit lattice."""
+    a, b, c = covariances[:, 0, 0], covariances[:, 0, 1], covariances[:, 1, 1]
+    middle, radius = (a + c) / 2, np.hypot((a - c) / 2, b) + 1e-300
+    least, most = np.maximum([middle - radius, middle + radius], _RESOLVED)
+    slope = (most - least) / (2 * radius)
+    level = (most + least) / 2 - slope * middle
+    return np.asarray(slope[:, None, None] * covariances + level[:, None, None] * np.eye(2))
+
+
 def _resolved(mixture: Mixture) -> Mixture:
-    """Widen the components that would fall between the nodes of the unit lattice."""
-    frame = mixture.frame
-    outside = spectral(lambda v: np.maximum(v, _RESOLVED), frame.leave_matrix(mixture.covariances))
-    return replace(mixture, covariances=frame.enter_matrix(outside))
+    outside = _widened(mixture.frame.leave_matrix(mixture.covariances))
+    return replace(mixture, covariances=mixture.frame.enter_matrix(outside))
 
 
 def _on_sets(heights: Floats, masses: Floats) -> Floats:
