@@ -19,6 +19,8 @@ _FEWEST_PER_VARIABLE = 4
 _PRIOR_COUNT = 4
 # The steps of EM for which each split is tried, and the most for the best one.
 _TRIAL_STEPS, _MOST_STEPS = 4, 60
+# The gain in log likelihood at which EM stops, and the factor by which its steps lengthen.
+_LEAST_GAIN, _LENGTHENING = 0.05, 1.4
 # A split is tried only if its moment is this large, on about the scale of a chi-square. So rows
 # that look normal cost next to no time.
 _LEAST_FLAW = 6
@@ -60,17 +62,27 @@ def find_clusters(cloud: Cloud) -> Clusters:
 
 
 def improved(shares: Floats, cloud: Cloud, steps: int = _MOST_STEPS) -> Scored:
-    """EM from each cluster's share of each point, until a step gains next to nothing."""
-    terms, last = products(cloud.points), -np.inf
+    """EM from each cluster's share of each point, until a step gains next to nothing.
+
+    Steps lengthen while they gain (Salakhutdinov and Roweis, 2003), which halves their number.
+    """
+    terms, total, stretch = products(cloud.points), -np.inf, 1.0
     weighted = (terms * cloud.mass).T
+    sums = shares @ weighted
     for _ in range(steps):
-        clusters = _from_moments(unpacked(shares @ weighted), cloud)
-        precisions, log_determinants = inverted(clusters.covariances)
-        peaks = np.log(clusters.weights) - log_determinants / 2
-        shares, logs = shared_out(log_normals(clusters.means.T, precisions, peaks) @ terms)
-        if (total := cloud.size * float(logs @ cloud.mass)) < last + 0.05:
+        plain = shares @ weighted
+        moved = plain + (stretch - 1) * (plain - sums)
+        tried = _from_moments(unpacked(moved), cloud)
+        precisions, log_determinants = inverted(tried.covariances)
+        peaks = np.log(tried.weights) - log_determinants / 2
+        parts, logs = shared_out(log_normals(tried.means.T, precisions, peaks) @ terms)
+        likelihood = cloud.size * float(logs @ cloud.mass)
+        gains = likelihood > total + _LEAST_GAIN
+        if gains or stretch == 1:
+            clusters, shares, sums, total = tried, parts, moved, likelihood
+        if not gains and stretch == 1:
             break
-        last = total
+        stretch = stretch * _LENGTHENING if gains else 1.0
     is_filled = clusters.weights.min() * cloud.size >= _FEWEST_PER_VARIABLE * cloud.dimension
     return Scored(clusters, shares, total - _price(len(clusters), cloud) if is_filled else -np.inf)
 
