@@ -49,7 +49,7 @@ class L1Density(DensityMixin, BaseEstimator):  # type: ignore[misc]
     adjust : float
         A factor on the bandwidth, for a grid search round the chosen one.
     transformation, degree, atoms
-        `transform`, `degree` and `atoms` of `L1KDE.fit`. `atoms` is for one column.
+        `transform`, `degree` and `atoms` of `L1KDE.fit`.
     bounds
         As for `L1KDE`.
 
@@ -127,11 +127,10 @@ class L1Density(DensityMixin, BaseEstimator):  # type: ignore[misc]
             kept = [item for item, keep in zip(each, varies, strict=True) if keep]
             return kept if d > 1 else kept[0]
 
-        options = {"transform": of_varying(self.transformation, "transformation", "auto")}
-        if d == 1:
-            options["atoms"] = self.atoms
-        elif not _is_auto(self.atoms):
-            raise ValueError(f'atoms must be "auto" for several columns; got {self.atoms!r}')
+        options = {
+            "transform": of_varying(self.transformation, "transformation", "auto"),
+            "atoms": of_varying(self.atoms, "atoms", "auto"),
+        }
         try:
             if (kernel := _KERNELS[self.kernel][d > 1]) is None:
                 raise ValueError(

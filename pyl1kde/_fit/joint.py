@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.borrowing import borrowed
 from pyl1kde._estimate.joint.folded import MAX_IMAGES, Folded
+from pyl1kde._estimate.joint.hedged import hedged
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
 from pyl1kde._estimate.joint.smoother import Smoother
@@ -81,7 +82,7 @@ class JointPlan:
     def apply(self, cloud: Cloud) -> JointEstimate | Strata:
         """Estimate the distribution."""
         if self.parts or any(self.atoms):
-            return self._in_strata(Layout.of(cloud, self.atoms)).plainest
+            return hedged(self._in_strata(Layout.of(cloud, self.atoms)), cloud.size).plainest
         mapped = self.smoother.estimate(self.points(cloud).mapped(self.transforms), self.bandwidth)
         return self.on_data_scale(mapped, np.arange(cloud.dimension))
 

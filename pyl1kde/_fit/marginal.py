@@ -38,12 +38,12 @@ def of_plain_sum(cloud: Cloud, plan: JointPlan, axis: int) -> tuple[Plan, Distri
 
 @np.errstate(all="ignore")
 def on_the_line(
-    line: Strata, plan: JointPlan, axis: int, method: str, size: float
+    strata: Strata, plan: JointPlan, axis: int, method: str, size: float
 ) -> tuple[Plan, Distribution]:
     """Strata of the one variable `axis` as atoms and a curve, and a record of them."""
-    record, (atoms,) = _record(plan, axis, method, size), line.atoms
+    record, (atoms,) = _record(plan, axis, method, size), strata.atoms
     record = replace(record, atoms=tuple(atoms))
-    for _, share, estimate in line.members:
+    for _, share, estimate in strata.line.members:
         if estimate is not None:
             curve = _tabulated(estimate.mapped)
             continuous = MappedEstimate(record.transform, curve, record.bounds)

@@ -160,7 +160,7 @@ class JointFit:
         """A record of the variables that a condition leaves."""
         plan, by_column = self.plan, ("transforms", "families", "ties", "bounds")
         kept: dict[str, Any] = {n: tuple(getattr(plan, n)[a] for a in axes) for n in by_column}
-        is_free = np.isnan(strata.keys).any(axis=0)
+        is_free = [np.isnan(strata.marginal([a]).line.keys).any() for a in range(len(axes))]
         matrix = plan.bandwidth[np.ix_(axes, axes)] * np.outer(is_free, is_free)
         return JointPlan(
             kernel=get_joint_kernel("gaussian", len(axes)),

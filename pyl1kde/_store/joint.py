@@ -4,6 +4,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.clusters import Clusters
 from pyl1kde._estimate.joint.folded import Folded
+from pyl1kde._estimate.joint.hedged import Hedged
 from pyl1kde._estimate.joint.kernels import get_joint_kernel
 from pyl1kde._estimate.joint.matrices import Frame
 from pyl1kde._estimate.joint.mixture import Mixture
@@ -14,7 +15,7 @@ from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._sample.data import Data
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._store.plans import Plain, read_array, read_record, write_record
-from pyl1kde._typing import Floats
+from pyl1kde._typing import Floats, Ints
 
 
 def write_joint(fit: JointFit) -> Plain:
@@ -25,7 +26,14 @@ def write_joint(fit: JointFit) -> Plain:
     return {
         "plan": written | {"atoms": list(map(read_array, plan.atoms))},
         "strata": list(map(_write_stratum, strata)),
+        "hedge": _write_hedge(fit.strata),
     }
+
+
+def _write_hedge(strata: Strata) -> Plain:
+    chance, columns = (strata.chance, strata.columns) if isinstance(strata, Hedged) else (0.0, ())
+    written = [{"strata": list(map(_write_stratum, column.members))} for column in columns]
+    return {"chance": chance, "columns": written}
 
 
 def _write_stratum(stratum: Stratum) -> Plain:
@@ -57,8 +65,12 @@ def read_joint(plain: Plain, data: Data) -> JointFit:
     )
     if not len(plain["strata"]):
         return JointFit(data, plan, plan.apply(data.cloud))
-    strata = Strata(tuple(_read_stratum(each, plan) for each in plain["strata"]))
-    return JointFit(data, plan, strata.plainest if len(strata.members) == 1 else strata)
+    strata = _read_strata(plain, plan, np.arange(d))
+    if chance := float(plain["hedge"]["chance"]):
+        written = plain["hedge"]["columns"]
+        columns = tuple(_read_strata(written[axis], plan, np.array([axis])) for axis in range(d))
+        strata = Hedged(strata.members, chance, columns)
+    return JointFit(data, plan, strata.plainest)
 
 
 def _normals(plain: Plain, count: int, d: int) -> tuple[Floats, Floats]:
@@ -76,10 +88,14 @@ def _read_part(plain: Plain, dimension: int) -> Part:
     return Part(key, int(plain["degree"]), clusters, kernels)
 
 
-def _read_stratum(plain: Plain, plan: JointPlan) -> Stratum:
-    key, parts = read_array(plain["key"]).reshape(len(plan.bounds)), plain["mixture"]
+def _read_strata(plain: Plain, plan: JointPlan, axes: Ints) -> Strata:
+    return Strata(tuple(_read_stratum(each, plan, axes) for each in plain["strata"]))
+
+
+def _read_stratum(plain: Plain, plan: JointPlan, axes: Ints) -> Stratum:
+    key, parts = read_array(plain["key"]).reshape(len(axes)), plain["mixture"]
     stratum = Stratum(key, float(plain["share"]), None)
-    if not (d := len(free := stratum.free)):
+    if not (d := len(free := axes[stratum.free])):
         return stratum
     mass = read_array(parts["mass"])
     means, covariances = _normals(parts, len(mass), d)

@@ -59,7 +59,9 @@ class Mixture:
     def _normals(self) -> tuple[Floats, Floats]:
         """The components' precision matrices, along the last axis, and their log peaks."""
         precisions, log_determinants = inverted(self.covariances)
-        return precisions, np.log(self.mass) - (log_determinants + len(precisions) * log(2 * pi)) / 2
+        return precisions, np.log(self.mass) - (
+            log_determinants + len(precisions) * log(2 * pi)
+        ) / 2
 
     @cached_property
     def _variance_bounds(self) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyl1kde._typing import Floats
 
-_PRIMES = np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53])
+_PRIMES = np.array([n for n in range(2, 100) if all(n % k for k in range(2, n))])
 
 
 def quasi_uniforms(dimension: int, count: int, rng: np.random.Generator) -> Floats:

@@ -74,7 +74,9 @@ class Smoother:
         """Kernels that lie close together are merged into one with their mean and covariance."""
         covariances = np.eye(cloud.dimension)
         if len(cloud) <= _EXACT and not self.rough:
-            return Mixture(frame, cloud.mass, cloud.points, np.tile(covariances, (len(cloud), 1, 1)))
+            return Mixture(
+                frame, cloud.mass, cloud.points, np.tile(covariances, (len(cloud), 1, 1))
+            )
         merged, cell = merge(cloud, _MERGED[self.rough])
         covariances = covariances + unpacked(spreads(cloud, merged, cell).T)
         return Mixture(frame, merged.mass, merged.points, covariances, self.rough)

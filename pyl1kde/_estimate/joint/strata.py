@@ -82,6 +82,11 @@ class Strata:
         estimate = self.members[0].estimate
         return estimate if estimate is not None and np.isnan(self.keys).all() else self
 
+    @property
+    def line(self) -> "Strata":
+        """The strata of a single variable, with all of its mass in their members."""
+        return self
+
     @cached_property
     def keys(self) -> Floats:
         return np.array([stratum.key for stratum in self.members])

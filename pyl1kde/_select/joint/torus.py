@@ -29,7 +29,7 @@ def convolved(masses: Floats, nodes: Floats, matrices: Floats, side: int) -> Flo
     sheets[:, rows, columns] = masses
     spectra, steps = np.fft.rfft2(sheets), np.fft.fftfreq(side, 1 / side).astype(np.float32)
     terms = products(np.array(np.meshgrid(steps, steps, indexing="ij")).reshape(2, -1))
-    precisions, log_determinants = inverted(matrices)
+    precisions, _ = inverted(matrices)
     forms = log_normals(np.zeros((2, len(matrices))), precisions, np.zeros(len(matrices)))
     heights = np.empty((len(masses), len(matrices), len(rows)))
     for place, form in enumerate(forms.astype(np.float32)):
@@ -37,5 +37,6 @@ def convolved(masses: Floats, nodes: Floats, matrices: Floats, side: int) -> Flo
         smoothed = np.fft.irfft2(spectra * np.fft.rfft2(kernel / kernel.sum()).real, kernel.shape)
         heights[:, place] = smoothed.reshape(len(masses), -1).take(rows * side + columns, axis=1)
     # Far from every point, the wider of two kernels is the higher.
-    floors = _NOISE * heights.max() * np.exp((log_determinants - log_determinants.max()) / 100)
+    widths = matrices.trace(axis1=1, axis2=2)
+    floors = _NOISE * heights.max() * (widths / widths.max()) ** 0.01
     return np.maximum(heights, floors[:, None])

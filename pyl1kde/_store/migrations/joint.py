@@ -23,7 +23,8 @@ def _to_3(fit: Plain) -> Plain:
     if float(plan["degree"]):
         matrix = read_array(plan["selection"]["bandwidth"]) * float(plan["adjust"]) ** 2
         strata = [{"key": [nan] * d, "share": 1.0, "mixture": fit["mixture"] | {"matrix": matrix}}]
-    return fit | {"plan": plan | {"atoms": [[]] * d, "parts": []}, "strata": strata}
+    plan = plan | {"atoms": [[]] * d, "parts": []}
+    return fit | {"plan": plan, "strata": strata, "hedge": {"chance": 0.0, "columns": []}}
 
 
 STEPS = _to_2, _to_3
