@@ -86,7 +86,7 @@ def _given(first: Any, second: Callable[[Floats], Any]) -> JointDensity:
     return JointDensity(rvs, lambda x: first.logpdf(x[:, 0]) + second(x[:, 0]).logpdf(x[:, 1]))
 
 
-def _beyond_two(d: int) -> dict[str, dict[str, JointDensity]]:
+def beyond_two(d: int) -> dict[str, dict[str, JointDensity]]:
     ones, first, signs = np.ones(d), np.eye(d)[0], (-1.0) ** np.arange(d)
     return {
         "normal mixtures": {
@@ -137,8 +137,8 @@ TUNED = {
             "Cauchy": _student(2, 1, 0),
         },
     },
-    3: _beyond_two(3),
-    5: _beyond_two(5),
+    3: beyond_two(3),
+    5: beyond_two(5),
 }
 
 #: The choice of clusters was tuned on these too.

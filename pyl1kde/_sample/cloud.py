@@ -174,7 +174,7 @@ def merge(cloud: Cloud, step: float) -> tuple[Cloud, Ints]:
 
 
 def spreads(cloud: Cloud, merged: Cloud, cell: Ints) -> Floats:
-    """The covariance of the points that were merged into each, as a column of its upper triangle."""
+    """The covariance of the points merged into each, as a column of its upper triangle."""
     offsets = cloud.points - merged.points.take(cell, axis=1)
     pairs = combinations_with_replacement(range(cloud.dimension), 2)
     weighted = offsets * (cloud.mass / merged.mass[cell])

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.folded import Folded, blend
 from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.joint.mixture import log_sum
 from pyl1kde._estimate.joint.smoother import Smoother
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats
@@ -17,10 +18,9 @@ _NEGLIGIBLE = 1e-3
 
 def shared_out(logs: Floats) -> tuple[Floats, Floats]:
     """From log terms in rows, which are overwritten: each one's share, and the log of their sum."""
-    logs -= (top := logs.max(axis=0))
-    heights = np.exp(logs.clip(-100, 0, out=logs), out=logs)
-    heights /= (sums := heights.sum(axis=0))
-    return heights, top + np.log(sums)
+    total = log_sum(logs)
+    logs /= logs.sum(axis=0)
+    return logs, total
 
 
 @dataclass(frozen=True, eq=False)

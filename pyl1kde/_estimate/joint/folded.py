@@ -8,11 +8,16 @@ import numpy as np
 
 from pyl1kde._estimate.joint.compact import CompactSum
 from pyl1kde._estimate.joint.mixture import Mixture
+from pyl1kde._sample.cloud import distinct_cells
 from pyl1kde._typing import Floats, Ints
 
 MAX_IMAGES = 10_000
 
 _IMAGES_PER_BATCH = 2**18
+# An image is left out if its density is under 1e-7 of its original's.
+_LOG_NEGLIGIBLE = -16
+# The bounds take about as long as the density at this many points on each side.
+_WORTH_BOUNDING = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +74,33 @@ class Folded:
 
     def logpdf(self, points: Floats) -> Floats:
         """The log density at points that lie within the edges."""
+        values = self.free.logpdf(points)
         if self.images == 1:
-            return self.free.logpdf(points)
-        values = np.full(points.shape[1], -np.inf)
+            return values
         batch = int(_IMAGES_PER_BATCH / self.images) + 1
         for start in range(0, len(values), batch):
-            images, owners = self._mirror(points[:, start : start + batch])
-            np.logaddexp.at(values, start + owners, self.free.logpdf(images))
+            some = points[:, start : start + batch]
+            images, owners = (each[..., some.shape[1] :] for each in self._mirror(some))
+            kept = self._log_ceilings(images) > values[start + owners] + _LOG_NEGLIGIBLE
+            np.logaddexp.at(values, start + owners[kept], self.free.logpdf(images[:, kept]))
         return values
 
+    def _log_ceilings(self, images: Floats) -> Floats:
+        """Bounds on the log density at images, from how far they are beyond the edges together.
+
+        An image that is beyond several edges seldom matters, and most images are.
+        """
+        ceilings = np.full(images.shape[1], np.inf)
+        if isinstance(self.free, Mixture) and len(ceilings) > _WORTH_BOUNDING * self.images:
+            low, high = self.edges[:, :, None]
+            side, directions = distinct_cells(1.0 * (images > high) - (images < low))
+            for place, direction in enumerate(directions.T / self.free.frame.scales):
+                index = np.flatnonzero(side == place)
+                ceilings[index] = self.free.log_ceiling(images.take(index, axis=1), direction)
+        return ceilings
+
     def _mirror(self, points: Floats) -> tuple[Floats, Ints]:
-        """The points and all their images that have mass, with the index of each one's original."""
+        """The points, then all their images that have mass, with the index of each one's original."""
         owners: Ints = np.arange(points.shape[1])
         for axis in np.flatnonzero(np.isfinite(self._crossed).any(axis=0)):
             (low, high), (least, most) = self._crossed[:, axis], self.free.extent[:, axis]

@@ -27,6 +27,7 @@ _DEPTH = {False: 32, True: 6}
 _LEAST_LOG, _FAINT = {np.float32: -40, np.float64: -300}, -260
 # Single precision holds three decimals of a log density down to minus this.
 _SINGLE = 1e4
+_KNOTS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +128,18 @@ class Mixture:
             values[index] = logs
         return np.asarray(values - self.frame.log_volume)
 
+    def log_ceiling(self, points: Floats, direction: Floats) -> Floats:
+        """A bound on `logpdf`, from only how far the points lie along `direction`."""
+        along, inward = direction @ points, direction @ self.frame.root
+        means, variances = (
+            direction @ self.frame.leave(self.means),
+            self.covariances @ inward @ inward,
+        )
+        knots = np.linspace(along.min(), along.max(), _KNOTS)
+        beyond = np.maximum(knots - means[:, None], 0)
+        logs = log_sum(self._normals[1][:, None] - beyond * beyond / (2 * variances[:, None]))
+        return np.asarray(logs[knots.searchsorted(along, "right") - 1] - self.frame.log_volume)
+
     def blocks(self, points: Floats, widest: float = np.inf) -> Iterator[tuple[Ints, Ints]]:
         """Cover the pairs of a point, given in the frame, and a component that matters there."""
         # So many points repay the work of setting up a component for them.
@@ -165,8 +178,7 @@ class Mixture:
         values = np.empty(points.shape[1])
         for run in _runs(len(values), len(near)):
             logs = self._log_terms(points[:, run] - self.means.T[near, :, None], near)
-            top = logs.max(axis=0)
-            values[run] = top + np.log(np.exp(np.maximum(logs - top, -100)).sum(axis=0))
+            values[run] = log_sum(logs)
         return values
 
     def _reaching(self, near: Ints, centre: Floats, halves: Floats) -> Mask:
@@ -176,6 +188,12 @@ class Mixture:
         farthest = ((offsets + halves[:, None]) ** 2).sum(axis=0)
         negligible = (peaks - farthest / (2 * least)).max() - _DEPTH[self.rough]
         return np.asarray(peaks - nearest / (2 * most) >= negligible)
+
+
+def log_sum(logs: Floats) -> Floats:
+    """The log of the sum of exponentials down each column. Those, scaled, overwrite `logs`."""
+    logs -= (top := logs.max(axis=0))
+    return np.asarray(top + np.log(np.exp(logs.clip(-100, 0, out=logs), out=logs).sum(axis=0)))
 
 
 def _runs(points: int, components: int) -> Iterator[slice]:

@@ -53,7 +53,7 @@ def inverted(covariances: Floats) -> tuple[Floats, Floats]:
 
 
 def log_normals(means: Floats, precisions: Floats, log_peaks: Floats) -> Floats:
-    """Each log density's coefficients of `products`, in a row. The arguments have it in a column."""
+    """Each log density's coefficients of `products`, in a row, from its entries in columns."""
     rows, columns, _ = _triangle(len(means))
     pulls = np.einsum("ijm,jm->im", precisions, means)
     constants = log_peaks - np.einsum("im,im->m", pulls, means) / 2

@@ -64,7 +64,7 @@ def find_clusters(cloud: Cloud) -> Clusters:
 def improved(shares: Floats, cloud: Cloud, steps: int = _MOST_STEPS) -> Scored:
     """EM from each cluster's share of each point, until a step gains next to nothing.
 
-    Steps lengthen while they gain (Salakhutdinov and Roweis, 2003), which halves their number.
+    Steps lengthen while they gain (Salakhutdinov and Roweis, 2003).
     """
     terms, total, stretch = products(cloud.points), -np.inf, 1.0
     weighted = (terms * cloud.mass).T

@@ -50,7 +50,7 @@ def held_out(
     plan: JointPlan | None,
     rng: np.random.Generator,
 ) -> tuple[Floats, int]:
-    """Each estimate's distance from one half, when it has seen only the other, and that half's size.
+    """Each estimate's distance from the half that it has not seen, and that half's size.
 
     Rows are splits. There is a column for each of the `matrices` that a half is given, and then
     one for the `plan`. An estimate that fails scores NaN.
