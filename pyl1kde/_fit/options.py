@@ -12,9 +12,14 @@ from pyl1kde._estimate.kernels import Kernel, get_kernel
 from pyl1kde._fit.planning import Options
 from pyl1kde._fit.replay import Replay
 from pyl1kde._input.arrays import as_floats, as_matrix
-from pyl1kde._input.rows import by_column
+from pyl1kde._input.circle import Circle
+from pyl1kde._input.rows import by_column, read_bounds
 from pyl1kde._input.scalars import as_positive
+from pyl1kde._input.times import read_times
+from pyl1kde._input.units import NUMBERS, Clock, Units
+from pyl1kde._input.variable import as_numbers
 from pyl1kde._sample.data import Data
+from pyl1kde._sample.groups import Groups
 from pyl1kde._sample.reading import AtomRule
 from pyl1kde._sample.sample import Sample
 from pyl1kde._sample.tally import find
@@ -22,16 +27,70 @@ from pyl1kde._select.bandwidth.classical import RULES
 from pyl1kde._select.bandwidth.paper import MinimumDistance
 from pyl1kde._select.selectors import Classical, Given, Paper, Selector, UsersOwn, Yatracos
 from pyl1kde._typing import Interval
-from pyl1kde.transforms import BoxCox, Identity, Reflected, Transform
+from pyl1kde.transforms import BoxCox, Identity, Pieces, Reflected, Transform
+from pyl1kde.transforms.base import family_of
+from pyl1kde.transforms.circular import VonMisesScores
 from pyl1kde.transforms.families import FAMILIES
 
 
 def read_options(
-    bounds: Interval, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
+    data: Data | Groups, bw: Any, kernel: Any, transform: Any, degree: Any, adjust: Any, atoms: Any
 ) -> Options:
     """The options for one variable, with what "auto" means settled for each."""
+    bounds = data.bounds[0] if isinstance(data, Data) else read_bounds(data.bounds)
+    if isinstance(data.units, Clock):
+        bw = _bw_of_times(bw, transform, data.units)
+    if not (atoms is None or isinstance(atoms, str)):
+        listed = list(atoms) if np.iterable(atoms) else [atoms]
+        atoms = as_numbers(listed, data.units, data.circle, "atoms")
+    _check_round(_read_transform(transform), data.circle)
     selector, base = _read_bw(bw, 1), get_kernel(_kernel_name(kernel, bw))
     return _settled(selector, base, _read_transform(transform), degree, adjust, atoms, bounds)
+
+
+def _check_round(transform: Transform | str, circle: Circle | None) -> None:
+    """Refuse a map that does not suit periodic data. One with edges is a map of their arc."""
+    is_foreign = (
+        isinstance(transform, VonMisesScores) and circle and transform.period != circle.period
+    )
+    is_usable = transform == "auto" or isinstance(
+        transform, Identity | VonMisesScores | Reflected | Pieces
+    )
+    if circle and (is_foreign or not is_usable):
+        raise ValueError(
+            'transform must be "auto", None or that of a fit with the same period, since the data '
+            f"are periodic; got {transform!r}"
+        )
+
+
+def _bw_of_times(bw: Any, transform: Any, clock: Clock) -> Any:
+    """A duration as a number, once the map is known to suit it and the clock."""
+    transform = _read_transform(transform)
+    if clock.has_origin and (transform == "box-cox" or isinstance(transform, BoxCox)):
+        raise ValueError(
+            'transform cannot be a power or a logarithm, since dates have no zero; use "auto"'
+        )
+    if (times := read_times(bw, "bw")) is None:
+        return bw
+    if times.kind != "duration" or not np.all((length := clock.span(bw, "bw")) > 0):
+        raise ValueError(f"bw must be a positive duration; got {bw!r}")
+    if transform != "auto" and (isinstance(transform, str) or family_of(transform) != Identity()):
+        raise ValueError("bw can be a duration only with no transform; give a number instead")
+    return length
+
+
+def read_shared_options(groups: Groups, given: dict[str, Any]) -> Options:
+    """`read_options` for groups of one variable, with the reading that all their rows give."""
+    options = read_options(groups, **given)
+    if not groups.members:
+        return options
+    pooled = groups.pooled
+    if isinstance(options.atoms, tuple):
+        check_atoms(options.atoms, pooled, groups.units)
+    shared = options.shared_by_groups(pooled, groups.circle)
+    # Points laid in intervals are no evidence of atoms, so each such group finds its own.
+    has_intervals = any(data.has_intervals for data in groups.members.values())
+    return replace(shared, atoms=options.atoms) if has_intervals else shared
 
 
 def read_joint_options(
@@ -94,11 +153,12 @@ def _settled(
     return Options(selector, kernel, transform, degrees, factor, rule, bounds)
 
 
-def check_atoms(atoms: tuple[float, ...], sample: Sample) -> None:
+def check_atoms(atoms: tuple[float, ...], sample: Sample, units: Units = NUMBERS) -> None:
     """Refuse named atoms that are not values of the data."""
     values, named = sample.values, np.array(atoms)
     if len(absent := named[find(named, values, values[-1] - values[0]) < 0]):
-        raise ValueError(f"atoms must be values of the data, and {absent.item(0)!r} is not")
+        value = units.places(absent.item(0))
+        raise ValueError(f"atoms must be values of the data, and {value!r} is not")
 
 
 def _kernel_name(kernel: str | None, bw: object) -> str:

@@ -4,14 +4,16 @@ The variable always runs along x. An arrangement takes each fit's `Layer` and mo
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
+from pyl1kde._input.circle import Circle
 from pyl1kde._report import view
 from pyl1kde._report.choices import Choices
 from pyl1kde._report.layers import Area, Layer, layer_of
+from pyl1kde._report.scales import per_unit
 from pyl1kde._typing import Floats, Interval
 
 MAX_FACETS = 100
@@ -30,6 +32,8 @@ class Layout(NamedTuple):
         Whether heights are densities, so that any atoms need an axis of their own.
     height_label : str
         The name of the heights; empty if groups have rows, which their layers' labels name.
+    offset : float
+        What was added to the fits' own numbers.
     """
 
     layers: list[Layer]
@@ -38,6 +42,7 @@ class Layout(NamedTuple):
     is_density: bool
     height_label: str
     caption: str
+    offset: float = 0.0
 
 
 def lay_out(
@@ -48,6 +53,10 @@ def lay_out(
     limits: Interval | None = None,
 ) -> Layout:
     """`groups` names the fits, or is empty. `log_x` and `limits` describe the variable's axis."""
+    data = fits[0].data
+    if log_x and not data.has_zero:
+        raise ValueError("a log axis needs a true zero, which dates and periodic data lack")
+    limits = limits or data.circle
     if choices.arrangement == "facet" and len(fits) > MAX_FACETS:
         raise ValueError(
             f"kind 'facet' draws at most {MAX_FACETS} groups; got {len(fits)}. "
@@ -87,8 +96,50 @@ def lay_out(
         heights = view.Heights(float(masses.min()) / 2, float(masses.max()))
     else:
         heights = view.Heights(1e-3 * float(shares.min()), float(shares.max()))
-    label = _height_label(choices, is_density)
+    label = _height_label(choices, is_density, per_unit(data))
     return Layout(layers, limits, heights, is_density, label, "\n".join(captions))
+
+
+def moved(layout: Layout, offset: float) -> Layout:
+    """The layout with `offset` added to every x, as an axis of dates needs."""
+
+    def one(layer: Layer) -> Layer:
+        places = {key: getattr(layer, key) + offset for key in ("x", "atoms", "marks", "quartiles")}
+        return layer._replace(
+            areas=tuple(a._replace(x=a.x + offset) for a in layer.areas), **places
+        )
+
+    low, high = layout.limits
+    return layout._replace(
+        layers=list(map(one, layout.layers)), limits=(low + offset, high + offset), offset=offset
+    )
+
+
+def round_a_circle(layout: Layout, circle: Circle) -> Layout:
+    """A layout of densities with x in radians. Atoms become spokes, labelled with their mass."""
+    top, layers = layout.heights.top, []
+    stem = top / max(float(np.max([*one.masses, 1e-300])) for one in layout.layers)
+    stem = stem if not layout.is_density else min(stem, 3 * top) * 0.85
+
+    def bent(area: Area) -> Area:
+        """A straight side needs many points to follow the circle."""
+        x, lower, upper = area[:3]
+        if area.is_data:
+            x, lower, upper = (
+                np.linspace(x[::2], x[1::2], 12).T.ravel(),
+                lower.repeat(6),
+                upper.repeat(6),
+            )
+        return area._replace(x=circle.radians(x), lower=lower, upper=upper)
+
+    for layer in layout.layers:
+        places: dict[str, Any] = {
+            key: circle.radians(getattr(layer, key)) for key in ("x", "atoms", "marks")
+        }
+        layer = layer._replace(areas=tuple(map(bent, layer.areas)), **places)
+        layer = _with_notes(layer, layer.masses)
+        layers.append(layer._replace(masses=stem * layer.masses))
+    return layout._replace(layers=layers)
 
 
 def facet_grid(count: int) -> tuple[int, int]:
@@ -116,9 +167,9 @@ def _tallest(areas: Sequence[Area]) -> float:
     return max((float(np.nanmax(area.upper, initial=0)) for area in areas), default=0.0)
 
 
-def _height_label(choices: Choices, is_density: bool) -> str:
+def _height_label(choices: Choices, is_density: bool, unit: str) -> str:
     if is_density:
-        label = "Density of log10(x)" if choices.log else "Density"
+        label = "Density of log10(x)" if choices.log else "Density" + unit
     else:
         names = {"cdf": "Cumulative probability", "sf": "Probability of exceeding"}
         label = names.get(choices.curve, "Probability")
@@ -134,18 +185,19 @@ def _in_rows(
         stem /= max(float(layer.masses.max(initial=0)) for layer in layers)
     placed = []
     for row, (fit, layer) in enumerate(zip(fits, layers, strict=True)):
-        layer = _rescaled(_with_notes(layer, fit), ceiling or 1, room, stem)
+        layer = _rescaled(
+            _with_notes(layer, fit.distribution.pmf(layer.atoms)), ceiling or 1, room, stem
+        )
         layer = _mirrored(layer, fit, log_x) if is_violin else layer
         placed.append(_raised(layer, len(fits) - 1.0 - row))
     top = max(np.max([*one.y, *one.masses, one.base + 0.5, _tallest(one.areas)]) for one in placed)
     return placed, view.Heights(-0.6 if is_violin else -0.15, float(top) + 0.25)
 
 
-def _with_notes(layer: Layer, fit: Fit) -> Layer:
+def _with_notes(layer: Layer, probabilities: Floats) -> Layer:
     """Put the heaviest atoms first, with their probabilities as text, since no axis gives them."""
     order = np.argsort(-layer.masses, kind="stable")
-    atoms = layer.atoms[order]
-    masses = (fit.distribution.atoms[place] for place in atoms[:_MOST_NOTES])
+    atoms, masses = layer.atoms[order], probabilities[order[:_MOST_NOTES]]
     notes = tuple(f"{mass:.0%}" if mass >= 0.01 else "<1%" for mass in masses)
     return layer._replace(atoms=atoms, masses=layer.masses[order], notes=notes)
 
@@ -169,7 +221,10 @@ def _mirrored(layer: Layer, fit: Fit, log_x: bool) -> Layer:
             area = area._replace(x=x, lower=area.lower[kept], upper=area.upper[kept])
         below = area._replace(lower=-area.upper, upper=-area.lower)
         areas += [area, below] if area.lower.any() else [area._replace(lower=-area.upper)]
-    quartiles = fit.distribution.ppf(np.array([0.25, 0.5, 0.75]))
+    quartiles = fit.quantiles(np.array([0.25, 0.5, 0.75]))
+    if quartiles[0] > quartiles[2]:
+        # No one bar can cross the ends of a circle, so only the median is marked.
+        quartiles = quartiles[[1, 1, 1]]
     return layer._replace(
         x=np.concatenate([x, x[::-1], x[:1]]),
         y=np.concatenate([y, -y[::-1], y[:1]]),

@@ -1,5 +1,6 @@
 """Numbers and maps, put into words."""
 
+from collections.abc import Callable
 from math import floor, inf, isfinite, log10
 
 from pyl1kde._sample.habits import Habits
@@ -18,6 +19,7 @@ from pyl1kde.transforms import (
     Transform,
 )
 from pyl1kde.transforms.base import family_of
+from pyl1kde.transforms.circular import VonMisesScores
 
 
 def number(value: float, resolution: float = 0.0) -> str:
@@ -30,14 +32,15 @@ def number(value: float, resolution: float = 0.0) -> str:
     return f"{value:.{min(max(4, needed, whole), 15)}g}"
 
 
-def rounding(habits: Habits) -> str:
+def rounding(habits: Habits, span: Callable[[float], str] | None = None) -> str:
     """What the values were rounded to, as a phrase; empty if they were not."""
+    rough, exact = span or "{:.2g}".format, span or "{:.3g}".format
     step = (
-        f"uneven steps, of about {habits.step:.2g}"
+        f"uneven steps, of about {rough(habits.step)}"
         if habits.uneven
-        else f"a step of {habits.step:.3g}"
+        else f"a step of {exact(habits.step)}"
     )
-    heaps = f"heaps about {habits.heaps:.2g} apart"
+    heaps = f"heaps about {rough(habits.heaps)} apart"
     if habits.step:
         return f"{step}, with {heaps}" if habits.heaps else step
     return f"{heaps}, for some of the rows" if habits.heaps else ""
@@ -57,6 +60,8 @@ def purpose(transform: Transform) -> str:
             return "inverse hyperbolic sine, which draws in both tails"
         case NormalScores(means=means):
             return f"normal scores of a mixture of {len(means)} normal curves"
+        case VonMisesScores():
+            return "scores of a von Mises mixture"
         case Pieces(transforms=transforms):
             return f"{len(transforms)} pieces, smoothed separately"
         case RuppertWand():
@@ -70,7 +75,7 @@ def short_name(transform: Transform) -> str:
     """The map in a word, for a table."""
     base = family_of(transform)
     name = "none" if base == Identity() else type(base).__name__.lower()
-    name = "mixture" if isinstance(base, NormalScores) else name
+    name = "mixture" if isinstance(base, NormalScores | VonMisesScores) else name
     if isinstance(base, BoxCox | ShiftedPower):
         name = "log" if base.power == 0 else "power"
     if isinstance(transform, Reflected) and {transform.lower, transform.upper} - {0, inf, -inf}:
