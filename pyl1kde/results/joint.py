@@ -222,7 +222,7 @@ class JointResults(DistributionResults[JointFit]):
         return plot_joint(self._fit, ax, levels, points, style)
 
     def cross_validate(self) -> "JointAgreement":
-        """Check the density against ks, and score the fit beside its bandwidths. See `pyl1kde.r`."""
+        """Check the density against ks, and score the fit beside its rules. See `pyl1kde.r`."""
         from pyl1kde.r._check.joint import check_joint
 
         return check_joint(self._fit, read_rng(0))

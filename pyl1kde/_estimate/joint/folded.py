@@ -95,12 +95,14 @@ class Folded:
             low, high = self.edges[:, :, None]
             side, directions = distinct_cells(1.0 * (images > high) - (images < low))
             for place, direction in enumerate(directions.T / self.free.frame.scales):
-                index = np.flatnonzero(side == place)
-                ceilings[index] = self.free.log_ceiling(images.take(index, axis=1), direction)
+                # A point on an edge is its own image, and lies beyond none.
+                if direction.any():
+                    index = np.flatnonzero(side == place)
+                    ceilings[index] = self.free.log_ceiling(images.take(index, axis=1), direction)
         return ceilings
 
     def _mirror(self, points: Floats) -> tuple[Floats, Ints]:
-        """The points, then all their images that have mass, with the index of each one's original."""
+        """The points, then their images that have mass, with the index of each one's original."""
         owners: Ints = np.arange(points.shape[1])
         for axis in np.flatnonzero(np.isfinite(self._crossed).any(axis=0)):
             (low, high), (least, most) = self._crossed[:, axis], self.free.extent[:, axis]
