@@ -80,7 +80,8 @@ class Folded:
         batch = int(_IMAGES_PER_BATCH / self.images) + 1
         for start in range(0, len(values), batch):
             some = points[:, start : start + batch]
-            images, owners = (each[..., some.shape[1] :] for each in self._mirror(some))
+            images, owners = self._mirror(some)
+            images, owners = images[:, some.shape[1] :], owners[some.shape[1] :]
             kept = self._log_ceilings(images) > values[start + owners] + _LOG_NEGLIGIBLE
             np.logaddexp.at(values, start + owners[kept], self.free.logpdf(images[:, kept]))
         return values

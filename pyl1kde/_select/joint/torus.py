@@ -39,4 +39,4 @@ def convolved(masses: Floats, nodes: Floats, matrices: Floats, side: int) -> Flo
     # Far from every point, the wider of two kernels is the higher.
     widths = matrices.trace(axis1=1, axis2=2)
     floors = _NOISE * heights.max() * (widths / widths.max()) ** 0.01
-    return np.maximum(heights, floors[:, None])
+    return np.asarray(np.maximum(heights, floors[:, None]))
