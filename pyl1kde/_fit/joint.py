@@ -23,7 +23,7 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.averaged import can_split
 from pyl1kde._typing import Floats, Interval, Ints
-from pyl1kde.transforms import Identity, Transform
+from pyl1kde.transforms import Transform
 
 # The strata that borrow their shape have about this many components in all.
 _BORROWED_COMPONENTS = 50_000
@@ -145,14 +145,9 @@ class Draft:
         columns: Sequence[Options],
         readings: Sequence[tuple[Ties, Recording]],
     ) -> "Draft":
-        is_few = not can_split(data.cloud)
-        used = [
-            replace(c, transform=Identity()) if is_few and c.transform == "auto" else c
-            for c in columns
-        ]
-        families = tuple(c.transform if isinstance(c.transform, str) else "" for c in used)
+        families = tuple(c.transform if isinstance(c.transform, str) else "" for c in columns)
         ties, recordings = zip(*readings, strict=True)
-        maps = tuple(map(column_map, data.names, recordings, ties, used))
+        maps = tuple(map(column_map, data.names, recordings, ties, columns))
         return cls(data, kernel, columns, families, Columns(data.cloud, ties, recordings, maps))
 
     def smoother(self, rows: Columns) -> Smoother:
