@@ -7,12 +7,20 @@ import numpy as np
 
 from pyl1kde._estimate.joint.folded import Folded, blend
 from pyl1kde._estimate.joint.matrices import Frame
+from pyl1kde._estimate.joint.mixture import log_sum
 from pyl1kde._estimate.joint.smoother import Smoother
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats
 
 # A cluster with less than this share of a point leaves it to the others.
 _NEGLIGIBLE = 1e-3
+
+
+def shared_out(logs: Floats) -> tuple[Floats, Floats]:
+    """From log terms in rows, which are overwritten: each one's share, and the log of their sum."""
+    total = log_sum(logs)
+    logs /= logs.sum(axis=0)
+    return logs, total
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +50,7 @@ class Clusters:
         z = np.linalg.inv(roots) @ (points - self.means[:, :, None])
         peaks = np.log(self.weights) - np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
         logs = peaks[:, None] - np.minimum(np.einsum("kin,kin->kn", z, z), 1e300) / 2
-        top = logs.max(axis=0)
-        heights = np.exp(np.maximum(logs - top, -100))
-        sums = heights.sum(axis=0)
-        return heights / sums, top + np.log(sums) - len(points) * log(2 * pi) / 2
+        return shared_out(logs - len(points) * log(2 * pi) / 2)
 
     def members(self, cloud: Cloud) -> list[tuple[int, float, Cloud]]:
         """For each cluster that has rows: its place, its mass, and its share of the rows."""
