@@ -55,7 +55,7 @@ def cross_validate(
     if isinstance(x, L1KDEResults):
         return check_line(x._fit, read_rng(rng))
     if isinstance(x, JointResults):
-        return check_joint(x._fit.data, read_rng(rng))
+        return check_joint(x._fit, read_rng(rng))
     if has_several_columns(x):
         return check_joint(read_data(x, joint=True), read_rng(rng))
     return check_line(x, read_rng(rng))
