@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyl1kde._estimate.joint.clusters import Clusters
+from pyl1kde._estimate.joint.clusters import Clusters, shared_out
 from pyl1kde._estimate.joint.matrices import frame_of
-from pyl1kde._estimate.joint.mixture import products
+from pyl1kde._estimate.joint.quadratics import inverted, log_normals, products, unpacked
 from pyl1kde._sample.cloud import Cloud
 from pyl1kde._typing import Floats, Mask
 
@@ -19,6 +19,8 @@ _FEWEST_PER_VARIABLE = 4
 _PRIOR_COUNT = 4
 # The steps of EM for which each split is tried, and the most for the best one.
 _TRIAL_STEPS, _MOST_STEPS = 4, 60
+# The gain in log likelihood at which EM stops, and the factor by which its steps lengthen.
+_LEAST_GAIN, _LENGTHENING = 0.05, 1.4
 # A split is tried only if its moment is this large, on about the scale of a chi-square. So rows
 # that look normal cost next to no time.
 _LEAST_FLAW = 6
@@ -60,28 +62,40 @@ def find_clusters(cloud: Cloud) -> Clusters:
 
 
 def improved(shares: Floats, cloud: Cloud, steps: int = _MOST_STEPS) -> Scored:
-    """EM from each cluster's share of each point, until a step gains next to nothing."""
-    terms, last = (products(cloud.points) * cloud.mass).T, -np.inf
+    """EM from each cluster's share of each point, until a step gains next to nothing.
+
+    Steps lengthen while they gain (Salakhutdinov and Roweis, 2003).
+    """
+    terms, total, stretch = products(cloud.points), -np.inf, 1.0
+    weighted = (terms * cloud.mass).T
+    sums = shares @ weighted
     for _ in range(steps):
-        clusters = _from_moments(shares @ terms, cloud)
-        shares, logs = clusters.shares(cloud.points)
-        if (total := cloud.size * float(logs @ cloud.mass)) < last + 0.05:
+        plain = shares @ weighted
+        moved = plain + (stretch - 1) * (plain - sums)
+        tried = _from_moments(unpacked(moved), cloud)
+        precisions, log_determinants = inverted(tried.covariances)
+        peaks = np.log(tried.weights) - log_determinants / 2
+        parts, logs = shared_out(log_normals(tried.means.T, precisions, peaks) @ terms)
+        likelihood = cloud.size * float(logs @ cloud.mass)
+        gains = likelihood > total + _LEAST_GAIN
+        if gains or stretch == 1:
+            clusters, shares, sums, total = tried, parts, moved, likelihood
+        if not gains and stretch == 1:
             break
-        last = total
+        stretch = stretch * _LENGTHENING if gains else 1.0
     is_filled = clusters.weights.min() * cloud.size >= _FEWEST_PER_VARIABLE * cloud.dimension
     return Scored(clusters, shares, total - _price(len(clusters), cloud) if is_filled else -np.inf)
 
 
 def _from_moments(sums: Floats, cloud: Cloud) -> Clusters:
     d = cloud.dimension
-    sums = sums.reshape(-1, d + 1, d + 1)
     weights = sums[:, 0, 0]
     means = sums[:, 0, 1:] / weights[:, None]
     own = sums[:, 1:, 1:] / weights[:, None, None] - means[:, :, None] * means[:, None]
     own += 1e-10 * np.eye(d)
     # Each keeps its size, so that a narrow cluster beside a broad one stays narrow.
     sizes = np.linalg.det(own)[:, None, None] ** (1 / d)
-    shared = np.tensordot(weights, own / sizes, 1)
+    shared = (own / sizes).T @ weights
     doubt = (_PRIOR_COUNT / (_PRIOR_COUNT + weights * cloud.size))[:, None, None]
     shared /= np.linalg.det(shared) ** (1 / d)
     return Clusters(weights, means, own + doubt * (sizes * shared - own))
