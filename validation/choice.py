@@ -29,7 +29,8 @@ def every_fit(sample: Sample, rng: np.random.Generator) -> list[Fitted]:
     plan, data = make_plan(sample, options, rng)
     review = Review(sample, data, options.side(sample))
     simple, rivals = review.run(plan), Rivals(review, options, rng)
-    return [simple, *(each for family in rivals.families for each in family(*simple))]
+    judge = Judge(data.draws, simple)
+    return [simple, *(each for family in rivals.families for each in family(judge))]
 
 
 def held_out_distances(fits: list[Fitted], x: Floats, rng: np.random.Generator) -> Floats:
