@@ -9,7 +9,8 @@ plain_classes <- c(
 
 conversions <- c(
   factor = "If it stands for numbers, convert it with as.numeric(as.character(.))",
-  Surv = "Censored times cannot be fitted as exact ones",
+  Surv = "Censored times are not exact values",
+  l1_intervals = "Intervals are not exact values",
   circular = "Angles cannot be fitted as points on a line",
   integer64 = "Convert it with as.numeric(), once the package bit64 is loaded",
   difftime = 'Convert it with, for example, as.numeric(., units = "days")',
@@ -102,19 +103,4 @@ check_no_dots <- function(...) {
     given <- c(setdiff(...names(), c("", NA)), "an unnamed value")
     refuse("type_error", "unused argument: ", given[1])
   }
-}
-
-# The complete rows of the data, their weights and their groups, with a count of the rest.
-complete_rows <- function(x, weights, na.rm, groups = NULL) {
-  as_flag(na.rm, "na.rm")
-  if (!is.null(weights)) weights <- as_column(weights, "weights")
-  if (!is.null(weights) && length(weights) != NROW(x)) {
-    refuse("value_error", "weights must have ", NROW(x), " values; got ", length(weights))
-  }
-  rows <- list(x = x, weights = weights, groups = groups)
-  # Without na.rm it is Python that objects to NA, in a pass that it makes anyway.
-  if (!na.rm || !anyNA(rows, recursive = TRUE)) return(c(rows, dropped = 0))
-  keep <- stats::complete.cases(x, weights, groups)
-  kept <- function(part) if (is.matrix(part)) part[keep, , drop = FALSE] else part[keep]
-  c(lapply(rows, kept), dropped = as.double(sum(!keep)))
 }

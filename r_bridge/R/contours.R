@@ -60,7 +60,7 @@ surface <- function(fit, what, n, xlim, ylim) {
   check_two_variables(fit, what)
   limits <- function(given, name) if (is.null(given)) c(NA, NA) else as_interval(given, name)
   ends <- cbind(limits(xlim, "xlim"), limits(ylim, "ylim"))
-  grid <- joint_grid(fit, n, as.double(ends[1, ]), as.double(ends[2, ]))
+  grid <- joint_grid(fit, n, as.double(ends[1, ]), as.double(ends[2, ]), FALSE)
   list(x = grid$axes[[1]], y = grid$axes[[2]], z = matrix(grid$density, length(grid$axes[[1]])))
 }
 

@@ -30,7 +30,7 @@ write_l1kde <- function(fit, file, remove.data = FALSE) {
 #' @export
 read_l1kde <- function(file) {
   reply <- ask("load", file = as_path(file))
-  new <- if (is.null(reply$state)) new_groups else if (is.null(reply$H)) new_fit else new_joint
+  new <- if (is.null(reply$state)) new_groups else new_member
   new(reply, list(call = match.call()))
 }
 

@@ -3,17 +3,19 @@
 # ggplot2 is only suggested, so its objects are made on first use. R CMD INSTALL also touches them.
 has_ggplot2 <- function() requireNamespace("ggplot2", quietly = TRUE)
 
+row_aes <- c("weight", "freq")
+
 #' @rdname geom_l1kde
 #' @format NULL
 #' @usage NULL
 #' @export
 delayedAssign("StatL1kde", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1kde", ggplot2::Stat,
-  required_aes = "x|y", non_missing_aes = "weight", dropped_aes = "weight",
+  required_aes = "x|y", non_missing_aes = row_aes, dropped_aes = row_aes,
   extra_params = c("na.rm", "orientation"),
   default_aes = ggplot2::aes(
     x = ggplot2::after_stat(density), y = ggplot2::after_stat(density),
-    height = ggplot2::after_stat(density), weight = NULL
+    height = ggplot2::after_stat(density), weight = NULL, freq = NULL
   ),
   setup_params = function(data, params) {
     params$flipped_aes <- ggplot2::has_flipped_aes(
@@ -57,7 +59,7 @@ delayedAssign("StatL1atoms", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1atoms", StatL1kde,
   default_aes = ggplot2::aes(
     x = ggplot2::after_stat(density), y = ggplot2::after_stat(density),
-    size = ggplot2::after_stat(probability), weight = NULL
+    size = ggplot2::after_stat(probability), weight = NULL, freq = NULL
   ),
   compute_group = function(data, scales, curves) {
     curve <- StatL1kde$compute_group(data, scales, curves)
@@ -73,8 +75,8 @@ delayedAssign("StatL1atoms", if (has_ggplot2()) ggplot2::ggproto(
 #' @export
 delayedAssign("StatL1violin", if (has_ggplot2()) ggplot2::ggproto(
   "StatL1violin", ggplot2::Stat,
-  required_aes = c("x", "y"), non_missing_aes = "weight", dropped_aes = "weight",
-  extra_params = c("na.rm", "orientation"), default_aes = ggplot2::aes(weight = NULL),
+  required_aes = c("x", "y"), non_missing_aes = row_aes, dropped_aes = row_aes,
+  extra_params = c("na.rm", "orientation"), default_aes = ggplot2::aes(weight = NULL, freq = NULL),
   setup_params = function(data, params) {
     params$flipped_aes <- ggplot2::has_flipped_aes(
       data, params,
@@ -117,24 +119,28 @@ violin_room <- function(data) {
 # A data frame for each group in the panel, by the group's number. The values are in `x`.
 panel_curves <- function(data, axis, bounds, options, grid, n, trim, band = NULL, level = 0.95,
                          quantiles = NULL) {
-  grouped <- function(values) if (!is.null(values)) split(as.double(values), data$group)
-  x <- grouped(data[["x"]])
-  weights <- if (!is.null(data[["weight"]])) grouped(as_numbers(data[["weight"]], "weight"))
+  column <- function(name) if (!is.null(data[[name]])) as_numbers(data[[name]], name)
+  groups <- factor(data$group)
+  members <- split_rows(
+    list(x = as.double(data[["x"]]), weights = column("weight"), freq = column("freq")), groups
+  )
   if (!is.null(options$atoms) && !is.character(options$atoms)) {
     options$atoms <- Filter(is.finite, on_axis(options$atoms, axis))
   }
   curves <- ask(
     "fit_curves",
-    x = unname(x), weights = unname(weights), labels = names(x), options = options,
+    rows = members, labels = levels(groups), options = options,
     bounds = axis_bounds(bounds, axis), limits = axis_limits(axis), grid = grid, n = n,
     trim = as_flag(trim, "trim"), band = as_band(band), level = level, quantiles = quantiles
   )
-  totals <- if (is.null(weights)) lengths(x) else vapply(weights, sum, 0)
-  Map(function(group, curve) {
+  names(members) <- levels(groups)
+  Map(function(own, curve) {
     if (!length(curve$x)) return(data.frame())
-    rows <- data.frame(curve, n = length(x[[group]]), total = totals[[group]])
+    counts <- if (is.null(own$freq)) rep(1L, length(own$x)) else own$freq
+    total <- sum(if (is.null(own$weights)) counts else counts * own$weights)
+    rows <- data.frame(curve, n = sum(counts), total = total)
     with_heights(rows, rows$density, max(rows$density))
-  }, names(x), curves)
+  }, members, curves)
 }
 
 with_heights <- function(rows, density, peak) {

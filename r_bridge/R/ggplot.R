@@ -15,7 +15,8 @@
 #' has only atoms, `density` is their probability, and the axis shows it.
 #'
 #' With a transformed scale, such as `scale_x_log10()`, the estimate is of the transformed values.
-#' `bounds` and `atoms` are still given in the data's units. The aesthetic `weight` gives weights.
+#' `bounds` and `atoms` are still given in the data's units. The aesthetic `weight` gives importance
+#' weights, and `freq` the counts of a table.
 #'
 #' For ridgelines, pass `stat = "l1kde"` to `ggridges::geom_density_ridges()`. That geom draws no
 #' atoms, so add `stat_l1atoms()`, which marks each with a point whose size shows its probability.

@@ -35,10 +35,10 @@ in_own_groups <- function(fits, newdata, f, ...) {
   groups <- if (is.null(newdata)) row_groups(fits) else new_groups_of(fits, newdata)
   rows <- split(seq_along(groups), factor(groups, seq_along(fits)))
   values <- if (is.null(newdata)) {
-    lapply(fits, function(fit) fit$state$data$values)
+    lapply(fits, own_values)
   } else {
     x <- new_values(fits[[1]], newdata)
-    lapply(rows, function(own) x[own])
+    lapply(rows, function(own) take(x, own))
   }
   # If no group has rows, one is still asked, for the shape of its answer.
   asked <- lengths(rows) > 0 | seq_along(rows) == 1
@@ -65,10 +65,12 @@ new_groups_of <- function(fits, newdata) {
 quantile.l1kde_groups <- function(x, ...) do.call(rbind, lapply(x, quantile, ...))
 
 #' @export
-mean.l1kde_groups <- function(x, ...) vapply(x, mean, 0)
+mean.l1kde_groups <- function(x, ...) by_member(x, mean)
 
 #' @export
-median.l1kde_groups <- function(x, na.rm = FALSE, ...) vapply(x, median, 0)
+median.l1kde_groups <- function(x, na.rm = FALSE, ...) by_member(x, median)
+
+by_member <- function(fits, f) if (is_joint(fits[[1]])) t(sapply(fits, f)) else sapply(fits, f)
 
 #' @export
-nobs.l1kde_groups <- function(object, ...) sum(vapply(object, nobs, 0L))
+nobs.l1kde_groups <- function(object, ...) as_size(sum(vapply(object, nobs, 0)))

@@ -3,6 +3,7 @@
 #' Fits by Group
 #'
 #' A formula such as `income ~ region + sex` gives a named list of fits, of class `"l1kde_groups"`.
+#' `cbind(income, age) ~ region` gives a list of [joint fits][l1kde_joint].
 #' `[[` and `$` take one fit, and `[` takes some of the groups.
 #'
 #' @param x,object a fit by groups.
@@ -14,8 +15,8 @@
 #' `predict` gives a density for each row, which is `NA` if its group has no fit. For values it
 #' gives a matrix with a column for each group. With a `band`, both give a data frame.
 #'
-#' `quantile` gives a matrix with a row for each group, and `mean` and `median` a named vector.
-#' `nobs` is the total.
+#' `quantile` gives a matrix with a row for each group, and `mean` and `median` a named vector or,
+#' for joint fits, a matrix. `nobs` is the total.
 #'
 #' Data frames, such as those of [as.data.frame.l1kde()], [glance.l1kde()] and [l1_modes()], start
 #' with the factor `group`, and then each grouping variable. One whose name is taken gets a suffix,
@@ -30,21 +31,6 @@
 #' @name l1kde_groups
 NULL
 
-fit_groups <- function(x, by, weights, bounds, na.rm, options, origin) {
-  groups <- interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
-  rows <- complete_rows(as_column(x, "x"), weights, na.rm, groups)
-  if (anyNA(rows$groups)) refuse("value_error", "some rows have no group; use na.rm = TRUE")
-  split_up <- function(values) if (!is.null(values)) unname(split(values, rows$groups))
-  reply <- ask(
-    "fit_groups",
-    x = split_up(rows$x), weights = split_up(rows$weights), bounds = as_interval(bounds, "bounds"),
-    options = options, labels = levels(groups), name = origin$name, by = toString(names(by)),
-    dropped = rows$dropped
-  )
-  fits <- new_groups(reply, origin)
-  with_rows(fits, by[match(names(fits), groups), , drop = FALSE], rows$groups)
-}
-
 # `keys` has the grouping variables of each fit, and `rows` the group of each row of the data.
 with_rows <- function(fits, keys, rows) {
   rownames(keys) <- NULL
@@ -53,6 +39,8 @@ with_rows <- function(fits, keys, rows) {
 }
 
 is_grouped <- function(fit) inherits(fit, "l1kde_groups")
+
+members_of <- function(fit) if (is_grouped(fit)) unname(unclass(fit)) else list(fit)
 
 variable_name <- function(fit) if (is_grouped(fit)) attr(fit, "data.name") else fit$data.name
 
@@ -75,7 +63,12 @@ keys_in_names <- function(fits) {
 # The place among the fits of each row's group.
 row_groups <- function(fits) {
   if (!is.null(attr(fits, "rows"))) return(attr(fits, "rows"))
-  rep(seq_along(fits), vapply(fits, function(fit) max(fit$n, length(fit$state$data$values)), 0))
+  rep(seq_along(fits), vapply(fits, line_count, 0))
+}
+
+line_count <- function(fit) {
+  values <- fit$state$data$values
+  if (length(values)) length(values) / length(fit$data.name) else fit$n
 }
 
 by_group <- function(fits, f, ...) stack_groups(fits, lapply(fits, f, ...))
@@ -102,7 +95,7 @@ beside <- function(keys, values) {
 
 new_groups <- function(reply, origin) {
   structure(
-    lapply(reply$members, new_fit, origin),
+    lapply(reply$members, new_member, origin),
     names = reply$labels, class = "l1kde_groups", call = origin$call,
     data.name = reply$name, by = reply$by, dropped = reply$dropped,
     by.terms = origin$by.terms,
@@ -123,11 +116,16 @@ group_parts <- function(fits) {
 #' @export
 print.l1kde_groups <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimates by group", attr(x, "call"))
+  joined <- function(f) vapply(x, function(fit) toString(f(fit)), "")
   groups <- list(
     names(x),
-    n = vapply(x, `[[`, 0L, "n"), map = vapply(x, function(fit) map_formula(fit$transform), ""),
-    degree = vapply(x, `[[`, 0, "degree"), bandwidth = vapply(x, `[[`, 0, "bw")
+    n = sapply(x, nobs), map = joined(map_formulas), degree = vapply(x, `[[`, 0, "degree"),
+    bandwidth = if (is_joint(x[[1]])) joined(function(fit) signif(fit$bw, digits)) else {
+      vapply(x, `[[`, 0, "bw")
+    }
   )
+  beyond <- unlist(lapply(x, `[[`, "mass.beyond"))
+  if (any(beyond > 0)) groups$mass.beyond <- beyond
   names(groups)[1] <- attr(x, "by")
   print(list2DF(groups), digits = digits, row.names = FALSE)
   for (group in names(x)) print_doubts(x[[group]], paste0("Warning for ", group, ":"))

@@ -3,18 +3,26 @@
 #' Joint Densities
 #'
 #' Given a matrix, a data frame or a formula such as `~ a + b`, [l1kde()] estimates the joint
-#' density of two to eight variables.
+#' density of two to eight variables. `cbind(a, b) ~ g` fits each [group][l1kde_groups].
 #'
 #' @details
-#' These options of `l1kde` differ, and `atoms` does not apply.
+#' A column has the atoms that it would have alone: a pile of zeros, a top code, or every value of a
+#' small count. The density is then the probability of a point's atoms, times the density of its
+#' other values. Plots show the rows on an atom of one variable as a violin, and on atoms of both as
+#' a disc.
+#'
+#' These options of `l1kde` differ.
 #'
 #' - `bw`: `"yatracos"`, `"hns"`, a [minimum_distance()] selector, one standard deviation, one for
 #'   each variable, the kernel's covariance matrix, or a function of the transformed rows such as
 #'   `ks::Hpi`.
 #' - `kernel`: a kernel's name gives its product. There are also `"radial-epanechnikov"`,
 #'   `"radial-biweight"`, `"radial-triweight"` and `"radial-rectangular"`.
-#' - `transform`, `bounds`: one setting for all columns, a list with one for each, or a list named
-#'   by column.
+#' - `transform`, `bounds`, `atoms`: one setting for all columns, a list with one for each, or a
+#'   list named by column. Values can be named as atoms only in a list.
+#'
+#' Passing back `bw = fit$H`, `transform = fit$transform` and `degree = fit$degree` gives the same
+#' estimate, since `transform` carries any atoms and clusters. With another `bw` it is only the maps.
 #'
 #' @param fit,object,x a joint fit.
 #' @param column a variable's name or place.
@@ -31,7 +39,8 @@
 #'   or [persp()]. With more than two variables, `plot` gives a pairs plot, with its own labels.
 #' @return
 #' A joint fit has class `"l1kde_joint"`. Its `H` is the bandwidth matrix on the transformed scale,
-#' as \pkg{ks} defines it. It works with `print`, `summary`, `logLik`, [dl1kde()], [rl1kde()],
+#' as \pkg{ks} defines it, and `atoms` is a data frame. It works with `print`, `summary`, `logLik`,
+#' [confint.l1kde()], [l1_conditional()], [dl1kde()], [rl1kde()],
 #' [l1_hdr()], [tidy.l1kde()], [simulate.l1kde()], [write_l1kde()] and [saveRDS()]. `contour`,
 #' `image` and `persp` draw a fit of two variables; `persp` gives its matrix for [trans3d()].
 #'
@@ -53,16 +62,17 @@
 #' @name l1kde_joint
 NULL
 
-fit_joint <- function(x, weights, bounds, na.rm, options, origin) {
-  rows <- complete_rows(as_table(x, "x"), weights, na.rm)
-  names <- column_names(x)
-  if (!identical(options$atoms, "auto")) refuse("value_error", "atoms is for a fit of one variable")
-  options$atoms <- NULL
+joint_settings <- function(bounds, options, names) {
+  options$earlier <- attr(options$transform, "fit")
   options$transform <- by_column(options$transform, "transform", names, "auto")
+  if (is.numeric(options$atoms)) {
+    refuse("value_error", "atoms must name their column, as in list(", names[1], " = 0)")
+  }
+  options$atoms <- by_column(options$atoms, "atoms", names, "auto")
   bounds <- lapply(by_column(bounds, "bounds", names, NULL), function(pair) {
     if (is.null(pair)) c(-Inf, Inf) else as_interval(pair, "bounds")
   })
-  new_joint(fit_rows(rows, bounds, options, names), origin)
+  list(bounds = bounds, options = options, names = names)
 }
 
 column_names <- function(x) {
@@ -70,7 +80,7 @@ column_names <- function(x) {
   ifelse(is.na(names) | names == "", paste0("V", seq_along(names)), names)
 }
 
-is_by_column <- function(option) is.list(option) && !is.object(option)
+is_by_column <- function(option) is.list(option) && all(oldClass(option) == "l1_maps")
 
 # One setting for each column, from a shared one, a list in order, or a list by name.
 by_column <- function(option, name, columns, default) {
@@ -78,7 +88,7 @@ by_column <- function(option, name, columns, default) {
     option <- as.list(option)
   }
   if (!is_by_column(option)) return(rep(list(option), length(columns)))
-  if (is.null(names(option))) return(option)
+  if (is.null(names(option))) return(unclass(option))
   places <- match(names(option), columns)
   if (anyNA(places)) refuse("value_error", name, " must be named by columns: ", toString(columns))
   replace(rep(list(default), length(columns)), places, option)
@@ -86,14 +96,28 @@ by_column <- function(option, name, columns, default) {
 
 new_joint <- function(reply, origin) {
   named <- function(values) structure(values, names = reply$names)
-  structure(class = "l1kde_joint", list(
+  fit <- structure(class = "l1kde_joint", list(
     H = structure(reply$H, dimnames = list(reply$names, reply$names)), bw = named(reply$bw),
-    n = as.integer(reply$nobs), call = origin$call, data.name = reply$names,
+    n = as_size(reply$nobs), call = origin$call, data.name = reply$names,
     has.na = reply$dropped > 0, kernel = reply$kernel,
     transform = named(lapply(reply$transform, new_map)), degree = reply$degree,
-    terms = origin$terms, state = reply$state
+    atoms = NULL, terms = origin$terms, state = reply$state
   ))
+  fit$atoms <- stack_variables(fit, lapply(reply$atoms, list2DF))
+  if (reply$has_parts) {
+    fit$transform <- structure(fit$transform, fit = surface_of(fit), class = "l1_maps")
+  }
+  fit
 }
+
+#' @export
+print.l1_maps <- function(x, ...) {
+  print(x[names(x)])
+  writeLines("With their fit's H and degree, these bring back its atoms and clusters.")
+  invisible(x)
+}
+
+stack_variables <- function(fit, frames) stack_rows(data.frame(variable = fit$data.name), frames)
 
 is_joint <- function(fit) inherits(fit, "l1kde_joint")
 
@@ -104,31 +128,21 @@ evaluate_joint <- function(fit, method, x, name) {
     if (is.null(dim(x))) x <- t(x)
     if (all(fit$data.name %in% colnames(x))) x <- x[, fit$data.name, drop = FALSE]
   }
-  ask("evaluate", state = state_of(fit), method = method, x = as_table(x, name))
-}
-
-#' @rdname l1kde_joint
-#' @export
-l1_marginal <- function(fit, column) {
-  check_class(fit, "fit", "l1kde_joint", "a fit of several variables from l1kde()")
-  names <- fit$data.name
-  axis <- match(column, if (is.numeric(column)) seq_along(names) else names)
-  if (length(axis) != 1 || is.na(axis)) {
-    refuse("value_error", "column must be the name or place of one of ", toString(names))
-  }
-  origin <- list(call = match.call(), terms = variable_terms(fit$terms, axis))
-  new_fit(ask("marginal", state = state_of(fit), axis = axis - 1), origin)
+  ask("evaluate", state = surface_of(fit), method = method, x = as_table(x, name))
 }
 
 #' @export
 print.l1kde_joint <- function(x, digits = 4, ...) {
   print_heading("Joint L1 kernel density estimate", x$call)
   print_fields(c(
-    Data = sprintf("%d variables (%s obs.)", length(x$bw), format(x$n, big.mark = ",")),
+    Data = sprintf("%d variables (%s obs.)", length(x$bw), format_size(x$n)),
+    Given = x$state$data$given,
     Kernel = paste0(x$kernel, ", degree ", x$degree)
   ))
   writeLines("")
-  print(data.frame(map = vapply(x$transform, map_formula, ""), bandwidth = x$bw), digits = digits)
+  variables <- data.frame(map = map_formulas(x), bandwidth = x$bw)
+  if (NROW(x$atoms)) variables$atoms <- tabulate(match(x$atoms$variable, x$data.name), length(x$bw))
+  print(variables, digits = digits)
   invisible(x)
 }
 

@@ -24,13 +24,14 @@
 #' there is a warning of class `"pyl1kde_fit_warning"`, which `print` and `summary` show too.
 #'
 #' Time series and labelled vectors are read as their numbers, and declared missing codes as `NA`.
-#' Other classes, such as `Surv`, `units` and `integer64`, are refused.
+#' Other classes, such as `units` and `integer64`, are refused.
 #'
 #' Errors and warnings have the classes `"pyl1kde_error"` and `"pyl1kde_warning"`, after a narrower
 #' one such as `"pyl1kde_value_error"` or `"pyl1kde_group_warning"`.
 #'
 #' @param x a numeric vector, or a formula: `~ income` fits one variable, and `income ~ region` fits
-#'   each group. For several variables, see [l1kde_joint].
+#'   each group. For several variables, see [l1kde_joint]. For a `table`, a `hist`, a `Surv` or
+#'   brackets, see [l1_intervals()].
 #' @param bw the kernel's standard deviation on the transformed scale, or a rule for it:
 #'   `"yatracos"`, `"nrd0"`, `"nrd"`, `"ucv"`, `"bcv"`, `"SJ"`, `"SJ-dpi"`, `"hns"`, `"hpi"`,
 #'   `"hscv"`, `"l1"`, a [minimum_distance()] selector, or a function of the transformed values.
@@ -38,6 +39,7 @@
 #' @param kernel `"triweight"`, or any kernel of [density()]. The default is Gaussian, or
 #'   Epanechnikov's with `minimum_distance`.
 #' @param weights importance weights. Only their ratios matter, and they enter every choice.
+#' @param freq the whole number of times that each row occurs. The fit is that of the repeated rows.
 #' @param ... in the formula method, options of the default method.
 #' @param bounds limits that the variable cannot pass, such as `c(0, Inf)`.
 #' @param transform `NULL` for the data's own scale, `"log"`, a map from [l1_transform()], or the
@@ -59,6 +61,7 @@
 #'   the same curve. `bw` is on the transformed scale; for a bandwidth to use elsewhere, see
 #'   [bw.yatracos()].
 #' - `atoms`: a data frame of the point masses. `y` is the density of the rest.
+#' - `mass.beyond`: the probability that censoring leaves outside `known.range`.
 #' - `terms`: the formula's variables, if there was one.
 #' - `state`: the data and the fit, in the versioned form of [write_l1kde()].
 #'
@@ -70,7 +73,8 @@
 #' @references
 #' Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for kernel density
 #' estimates. *Annals of Statistics* 24.
-#' @seealso [summary.l1kde()], [plot.l1kde()], [dl1kde()], [l1_modes()], [l1_test()]
+#' @seealso [summary.l1kde()], [plot.l1kde()], [dl1kde()], [confint.l1kde()], [l1_modes()],
+#'   [l1_test()]
 #' @examplesIf pyl1kde_available()
 #' fit <- l1kde(rivers)
 #' fit
@@ -87,44 +91,64 @@ l1kde <- function(x, ...) UseMethod("l1kde")
 #' @rdname l1kde
 #' @export
 l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights = NULL, ...,
-                          bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
+                          freq = NULL, bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
                           atoms = "auto", na.rm = FALSE, seed = 0) {
+  counted <- with_counts(x, freq)
   origin <- list(
     call = generic_call(match.call()),
-    name = if (is.data.frame(x)) names(x) else label(substitute(x))
+    name = c(counted$name, if (is.data.frame(x)) names(x), label(substitute(x)))[1]
   )
   check_no_dots(...)
   options <- fit_options(bw, adjust, kernel, transform, degree, atoms, seed)
-  fit_columns(x, weights, bounds, na.rm, options, origin)
+  fit_rows(counted$x, weights, counted$freq, NULL, bounds, na.rm, options, origin)
 }
 
 #' @rdname l1kde
 #' @export
-l1kde.formula <- function(x, data, subset, weights, ..., bounds = c(-Inf, Inf), na.rm = TRUE) {
+l1kde.formula <- function(x, data, subset, weights, ..., freq, bounds = c(-Inf, Inf),
+                          na.rm = TRUE) {
   call <- generic_call(match.call())
-  request <- call[c(1, match(c("data", "subset", "weights"), names(call), 0))]
+  request <- call[c(1, match(c("data", "subset", "weights", "freq"), names(call), 0))]
   request[[1]] <- quote(stats::model.frame)
   if (is.call(x[[length(x)]]) && identical(x[[length(x)]][[1]], quote(`|`))) {
     refuse("value_error", "the formula cannot hold |; join terms with +, or put an 'or' in I()")
   }
-  request$formula <- x
+  bound <- bound_variables(x)
+  request$formula <- if (length(bound)) unbound(x, bound) else x
   if (!missing(data)) request$data <- without_missing_codes(data)
   request$na.action <- quote(stats::na.pass)
   frame <- eval(request, parent.frame())
-  weights <- stats::model.weights(frame)
-  columns <- without_missing_codes(frame[names(frame) != "(weights)"])
+  columns <- without_missing_codes(frame[!names(frame) %in% c("(weights)", "(freq)")])
   if (!length(columns)) refuse("value_error", "the formula must name a variable, as in ~ income")
 
-  two_sided <- length(x) == 3
-  variables <- if (two_sided) columns[1] else columns
-  terms <- variable_terms(stats::terms(frame), seq_along(variables))
-  origin <- list(call = call, name = names(variables), terms = terms)
-  if (two_sided && length(columns) > 1) {
-    origin$by.terms <- variable_terms(stats::terms(frame), seq_along(columns)[-1])
-    fit_groups(variables, columns[-1], weights, bounds, na.rm, fit_options(...), origin)
-  } else {
-    fit_columns(variables, weights, bounds, na.rm, fit_options(...), origin)
-  }
+  left <- seq_len(if (length(x) == 3) max(length(bound), 1) else length(columns))
+  names(columns)[which(nzchar(names(bound)))] <- setdiff(names(bound), "")
+  terms <- function(places) if (length(places)) variable_terms(stats::terms(frame), places)
+  origin <- list(
+    call = call, name = names(columns)[1], terms = terms(left),
+    by.terms = terms(seq_along(columns)[-left])
+  )
+  fit_rows(
+    columns[left], stats::model.weights(frame), frame[["(freq)"]], columns[-left], bounds, na.rm,
+    fit_options(...), origin
+  )
+}
+
+# The a and b of cbind(a, b) ~ g. They are read one by one, since cbind() would drop their classes.
+bound_variables <- function(formula) {
+  left <- formula[[2]]
+  if (length(formula) < 3 || !is.call(left) || !identical(left[[1]], quote(cbind))) return(list())
+  if (anyDuplicated(as.list(left)[-1])) refuse("value_error", "cbind() must hold each variable once")
+  lapply(as.list(left)[-1], function(x) {
+    is_arithmetic <- is.call(x) && !grepl("^[[:alpha:].]", label(x[[1]]))
+    if (is_arithmetic) call("I", x) else x
+  })
+}
+
+unbound <- function(formula, bound) one_sided(c(bound, formula[[3]]), environment(formula))
+
+one_sided <- function(terms, environment) {
+  stats::as.formula(call("~", Reduce(function(a, b) call("+", a, b), terms)), environment)
 }
 
 # After do.call(), an argument's expression is all of its data.
@@ -142,8 +166,7 @@ variable_terms <- function(terms, places) {
   if (is.null(terms)) return(NULL)
   # Without I(), arithmetic from the left of a formula would be read as formula operators.
   variables <- lapply(as.list(attr(terms, "variables"))[places + 1], function(x) call("I", x))
-  formula <- call("~", Reduce(function(left, right) call("+", left, right), variables))
-  kept <- stats::terms(stats::as.formula(formula, environment(terms)))
+  kept <- stats::terms(one_sided(variables, environment(terms)))
   structure(kept, predvars = attr(terms, "predvars")[c(1, places + 1)])
 }
 
@@ -160,28 +183,50 @@ fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = 
   )
 }
 
-fit_columns <- function(x, weights, bounds, na.rm, options, origin) {
-  if (NCOL(x) > 1) return(fit_joint(x, weights, bounds, na.rm, options, origin))
-  if (is_by_column(options$transform)) check_map(options$transform, "transform")
-  rows <- complete_rows(as_column(x, "x"), weights, na.rm)
-  bounds <- as_interval(bounds, "bounds")
-  new_fit(fit_rows(rows, bounds, options, origin$name), origin)
+# `by` has the grouping variables, if there are any.
+fit_rows <- function(x, weights, freq, by, bounds, na.rm, options, origin) {
+  seen <- as_observed(x, "x")
+  groups <- if (length(by)) interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
+  rows <- complete_rows(seen$x, weights, na.rm, seen$upper, freq, groups)
+  settings <- if (is.matrix(seen$x)) {
+    joint_settings(bounds, options, seen$names)
+  } else {
+    if (is_by_column(options$transform)) check_map(options$transform, "transform")
+    list(bounds = as_interval(bounds, "bounds"), options = options, names = origin$name)
+  }
+  # A matrix in a formula is one term, and its columns are found by name.
+  if (length(attr(origin$terms, "term.labels")) != length(settings$names)) origin$terms <- NULL
+  request <- function(operation, ...) {
+    ask(
+      operation, ...,
+      bounds = settings$bounds, options = settings$options, names = settings$names,
+      dropped = rows$dropped
+    )
+  }
+  if (is.null(groups)) return(new_member(request("fit", rows = rows[row_columns]), origin))
+
+  if (anyNA(rows$groups)) refuse("value_error", "some rows have no group; use na.rm = TRUE")
+  reply <- request(
+    "fit_groups",
+    rows = split_rows(rows[row_columns], rows$groups), labels = levels(groups),
+    by = toString(names(by))
+  )
+  fits <- new_groups(reply, origin)
+  with_rows(fits, by[match(names(fits), groups), , drop = FALSE], rows$groups)
 }
 
-fit_rows <- function(rows, bounds, options, names) {
-  ask(
-    "fit",
-    x = rows$x, weights = rows$weights, bounds = bounds, options = options, names = names,
-    dropped = rows$dropped
-  )
-}
+new_member <- function(reply, origin) (if (is.null(reply$H)) new_fit else new_joint)(reply, origin)
+
+# A table may count more rows than an integer holds.
+as_size <- function(n) if (n <= .Machine$integer.max) as.integer(n) else n
 
 new_fit <- function(reply, origin) {
   fit <- list(
-    x = reply$x, y = reply$y, bw = reply$bw, n = as.integer(reply$nobs), old.coords = FALSE,
+    x = reply$x, y = reply$y, bw = reply$bw, n = as_size(reply$nobs), old.coords = FALSE,
     call = origin$call, data.name = reply$names, has.na = reply$dropped > 0,
     kernel = reply$kernel, transform = new_map(reply$transform), degree = reply$degree,
-    atoms = list2DF(reply$atoms), terms = origin$terms, state = reply$state
+    atoms = list2DF(reply$atoms), mass.beyond = reply$mass_beyond,
+    known.range = reply$known_range, terms = origin$terms, state = reply$state
   )
   structure(fit, class = c("l1kde", "density"))
 }
@@ -196,6 +241,14 @@ state_of <- function(fit, name = "fit") {
 curve_of <- function(fit, name = "fit") {
   check_single(fit, name)
   fit$state[names(fit$state) != "data"]
+}
+
+# A joint fit needs its rows only if they are its components.
+surface_of <- function(fit) {
+  state <- fit$state
+  if (!length(state$strata) || state$version < 3) return(state)
+  state$data <- c(state$data[c("names", "dropped", "bounds")], nobs = as.double(fit$n))
+  state
 }
 
 check_single <- function(fit, name) {

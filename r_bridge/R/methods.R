@@ -3,7 +3,8 @@
 #' @export
 print.l1kde <- function(x, digits = 4, ...) {
   print_heading("L1 kernel density estimate", x$call)
-  fields <- c(Data = sprintf("%s (%s obs.)", x$data.name, format(x$n, big.mark = ",")))
+  fields <- c(Data = sprintf("%s (%s obs.)", x$data.name, format_size(x$n)))
+  fields <- c(fields, Given = x$state$data$given)
   if (x$bw > 0) {
     scale <- if (map_formula(x$transform) != "none") " on the mapped scale"
     fields["Map"] <- map_formula(x$transform)
@@ -13,6 +14,10 @@ print.l1kde <- function(x, digits = 4, ...) {
   if (nrow(x$atoms)) {
     mass <- 100 * sum(x$atoms$probability)
     fields["Atoms"] <- sprintf("%d, with %.1f%% of the mass", nrow(x$atoms), mass)
+  }
+  if (isTRUE(x$mass.beyond > 0)) {
+    known <- toString(signif(x$known.range, digits))
+    fields["Censored"] <- sprintf("%.1f%% of the mass lies outside (%s)", 100 * x$mass.beyond, known)
   }
   print_fields(fields)
   print_doubts(x, "Warning:")
@@ -31,6 +36,12 @@ print_fields <- function(fields) writeLines(paste(format(paste0(names(fields), "
 
 map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else format(map)
 
+map_formulas <- function(fit) {
+  vapply(if (is_joint(fit)) fit$transform else list(fit$transform), map_formula, "")
+}
+
+format_size <- function(n) format(n, big.mark = ",", scientific = FALSE)
+
 #' Methods for a Fit
 #'
 #' The standard generics, for a result of [l1kde()].
@@ -43,6 +54,7 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #' @param object,x a fit.
 #' @param newdata points, or a data frame that holds the variable. By default, the data.
 #' @param band `"pointwise"` or `"simultaneous"`, for a bootstrap band.
+#' @param type `"density"`, `"cdf"`, `"sf"` or `"hazard"`. Bands are for the density.
 #' @param level,resamples the band's coverage, and the number of resamples, from 20 to 100,000.
 #' @param seed the seed of the resampling. `NULL` follows [set.seed()].
 #' @param probs,names as for [quantile()].
@@ -54,7 +66,7 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #' - `statistics`: the columns of [glance.l1kde()], with a row for each group. A joint fit has a row
 #'   for each variable. `as.data.frame` and `knitr::kable` take this table from a summary.
 #' - `quantiles`: five of the `sample` and of the `estimate`.
-#' - `atoms`: each `value` and its `probability`. A joint fit has its matrix `H` instead.
+#' - `atoms`: each `value` and its `probability`. A joint fit also has its matrix `H`.
 #'
 #' `predict` gives the density or, with a band, a data frame of `x`, `fit`, `se`, `lwr` and `upr`.
 #' To score rows, use [l1_loglikeobs()], which counts atoms.
@@ -63,7 +75,7 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #'
 #' `mean` and `median` are those of the fitted distribution, for each group or variable. `nobs`
 #' counts the complete rows of positive weight.
-#' @seealso [tidy.l1kde()], [l1kde_groups]
+#' @seealso [confint.l1kde()], [tidy.l1kde()], [l1kde_groups]
 #' @examplesIf pyl1kde_available()
 #' fit <- l1kde(~eruptions, faithful)
 #' summary(fit)
@@ -75,24 +87,22 @@ map_formula <- function(map) if (is.null(map) || format(map) == "x") "none" else
 #' @export
 summary.l1kde <- function(object, ...) {
   reply <- ask("summarise", state = state_of(object))
-  table <- function(rows) {
-    frames <- lapply(rows, list2DF)
-    if (is_grouped(object)) return(stack_rows(keys_in_names(object), frames))
-    if (!is_joint(object)) return(frames[[1]])
-    stack_rows(data.frame(variable = object$data.name), frames)
-  }
-  values <- if (is_joint(object)) {
-    maps <- unname(vapply(object$transform, map_formula, ""))
-    list(statistics = cbind(table(reply$statistics), map = maps), H = object$H)
-  } else {
-    parts <- if (is_grouped(object)) object else list(object)
-    list(
-      statistics = table(Map(with_choices, reply$statistics, parts)),
-      atoms = table(lapply(parts, `[[`, "atoms"))
-    )
-  }
+  members <- Map(summary_tables, members_of(object), reply$members)
+  tables <- sapply(names(members[[1]]), simplify = FALSE, function(name) {
+    frames <- lapply(members, `[[`, name)
+    if (is_grouped(object)) stack_rows(keys_in_names(object), frames) else frames[[1]]
+  })
   words <- lapply(reply[c("text", "notes")], as.character)
-  structure(c(words, values, list(quantiles = table(reply$quantiles))), class = "summary.l1kde")
+  structure(c(words, tables, if (is_joint(object)) object["H"]), class = "summary.l1kde")
+}
+
+summary_tables <- function(fit, parts) {
+  if (!is_joint(fit)) parts$statistics[[1]] <- with_choices(parts$statistics[[1]], fit)
+  tables <- lapply(parts, function(part) {
+    if (is_joint(fit)) stack_variables(fit, lapply(part, list2DF)) else list2DF(part[[1]])
+  })
+  if (is_joint(fit)) tables$statistics$map <- unname(map_formulas(fit))
+  tables
 }
 
 #' @export
@@ -108,8 +118,13 @@ print.summary.l1kde <- function(x, ...) {
 #' @importFrom stats predict
 #' @export
 predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, resamples = 200,
-                          seed = NULL, ...) {
+                          seed = NULL, ..., type = "density") {
   check_no_dots(...)
+  type <- as_choice(type, "type", c("density", "cdf", "sf", "hazard"))
+  if (type != "density") {
+    if (!is.null(band)) refuse("value_error", "band is for the density; see l1_bootstrap()")
+    return(at_rows(object, type, if (is.null(newdata)) own_values(object) else newdata))
+  }
   if (is.null(band)) return(at_rows(object, "predict", newdata))
   prefix <- c(pointwise = "mean_ci_", simultaneous = "simultaneous_ci_")[as_band(band)]
   x <- if (!is.null(newdata)) as_column(new_values(object, newdata), "newdata")
@@ -132,11 +147,24 @@ at_rows <- function(fit, method, newdata) {
   if (!is_joint(fit)) check_single(fit, "fit")
   if (is.null(newdata)) return(ask("evaluate", state = fit$state, method = method, x = NULL))
   if (is_joint(fit)) return(evaluate_joint(fit, method, newdata, "newdata"))
-  evaluate(fit, method, new_values(fit, newdata), "newdata")
+  x <- new_values(fit, newdata)
+  if (method != "loglikeobs" || !has_intervals(x)) return(evaluate(fit, method, x, "newdata"))
+  ends <- interval_ends(x)
+  ask("evaluate", state = curve_of(fit), method = method, x = ends$x, upper = ends$upper)
 }
 
 new_values <- function(fit, newdata) {
-  if (is.list(newdata)) as_column(new_columns(fit, newdata), "newdata") else newdata
+  if (!is.list(newdata)) return(newdata)
+  columns <- new_columns(fit, newdata)
+  if (is_joint(fit)) return(columns)
+  if (has_intervals(columns[[1]])) as_intervals(columns[[1]]) else as_column(columns, "newdata")
+}
+
+# The rows that were fitted: a vector, intervals, or a matrix.
+own_values <- function(fit) {
+  values <- ask("rows", state = fit$state)
+  if (is_joint(fit)) return(structure(values, dimnames = list(NULL, fit$data.name)))
+  if (is.matrix(values)) l1_intervals(values[, 1], values[, 2]) else values
 }
 
 as_band <- function(band) {
@@ -147,14 +175,20 @@ as_band <- function(band) {
 new_columns <- function(fit, newdata, name = "newdata") {
   wanted <- fit$data.name
   if (all(wanted %in% names(newdata))) {
-    list2DF(as.list(newdata)[wanted])
+    as_frame(as.list(newdata)[wanted])
   } else if (any(all.vars(fit$terms) %in% names(newdata))) {
     stats::model.frame(fit$terms, without_missing_codes(newdata), na.action = stats::na.pass)
   } else if (is_unnamed(fit) && length(newdata) == 1) {
-    list2DF(as.list(newdata))
+    as_frame(as.list(newdata))
   } else {
     refuse("value_error", name, " must have the column(s) ", toString(wanted), ", or be the values")
   }
+}
+
+# A column may be intervals, whose length depends on the package survival being loaded.
+as_frame <- function(columns) {
+  if (has_intervals(columns[[1]])) columns[[1]] <- as_intervals(columns[[1]])
+  list2DF(columns)
 }
 
 # The name of a bare vector is only the call's text. A name from a file may be a lost formula's.
@@ -167,7 +201,7 @@ is_unnamed <- function(fit) {
 #' @export
 quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {
   quantiles <- evaluate(x, "ppf", unname(probs), "probs")
-  if (names) names(quantiles) <- sprintf("%.7g%%", 100 * probs)
+  if (names) names(quantiles) <- percent_names(probs)
   quantiles
 }
 

@@ -33,15 +33,18 @@ NULL
 #' @return
 #' `as.data.frame`: `x`, `density` and `probability`, with `lwr` and `upr` for a band, which `tidy`
 #' calls `conf.low` and `conf.high`. Each atom in range has a row, where alone `probability` is
-#' positive; discrete data have no other rows. A joint fit has its variables and `density`.
+#' positive; discrete data have no other rows. A joint fit has its variables and `density`, on a
+#' grid that takes in their atoms.
 #'
 #' `glance`: `nobs` and Kish's `nobs.effective`; the distribution's `mean`, `sd` and `median`; its
-#' numbers of `modes` and `atoms`, and the `atom.mass`; `bw`, `degree`, `logLik`, `kernel` and
+#' numbers of `modes` and `atoms`, the `atom.mass` and the censored `mass.beyond`;
+#' `bw`, `degree`, `logLik`, `kernel` and
 #' `map`. A joint fit has those that are not about one variable.
 #'
 #' `augment`: the rows, with the density `.fitted`, an atom's `.probability`, the distribution
 #' function `.cdf`, and the unweighted score `.loglik` of [l1_loglikeobs()]. A joint fit has the
-#' first and the last.
+#' first and the last. An interval has its `.probability` and its score. The fit's own rows come
+#' with any `freq`, and its intervals as `lower` and `upper`.
 #' @examplesIf pyl1kde_available()
 #' fit <- l1kde(~eruptions, faithful)
 #' as.data.frame(fit, n = 5, from = 1, to = 5, band = "pointwise")
@@ -54,7 +57,7 @@ tidy.l1kde <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
     as.data.frame(x, band = band, level = level, ...)
   }
   rows <- rows(...)
-  if (!is_joint(x)) names(rows)[names(rows) %in% c("lwr", "upr")] <- c("conf.low", "conf.high")
+  if (!is_joint(members_of(x)[[1]])) names(rows)[names(rows) %in% c("lwr", "upr")] <- c("conf.low", "conf.high")
   rows
 }
 
@@ -81,16 +84,16 @@ as.data.frame.l1kde_groups <- function(x, ...) by_group(x, as.data.frame, ...)
 #' @export
 as.data.frame.l1kde_joint <- function(x, ..., n = NULL, from = NULL, to = NULL, band = NULL) {
   if (!is.null(band)) refuse("value_error", "band is for a fit of one variable")
-  grid <- joint_grid(x, n, from, to)
+  grid <- joint_grid(x, n, from, to, TRUE)
   points <- structure(expand.grid(grid$axes), names = x$data.name)
   beside(points, list(density = grid$density))
 }
 
-joint_grid <- function(fit, n, from, to) {
+joint_grid <- function(fit, n, from, to, with_piles) {
   ask(
     "joint_grid",
     state = state_of(fit), n = n, start = as_ends(from, "from", length(fit$bw)),
-    stop = as_ends(to, "to", length(fit$bw))
+    stop = as_ends(to, "to", length(fit$bw)), with_piles = with_piles
   )
 }
 
@@ -121,10 +124,8 @@ augment.l1kde <- function(x, data = NULL, newdata = data, ...) {
   rows <- if (is.null(newdata)) fitted_rows(x) else newdata
   added <- if (is_grouped(x)) {
     in_own_groups(x, newdata, places_in)
-  } else if (is_joint(x)) {
-    list(.fitted = predict(x, rows), .loglik = l1_loglikeobs(x, rows))
   } else {
-    places_in(x, new_values(x, rows))
+    places_in(x, if (is.null(newdata)) own_values(x) else new_values(x, newdata))
   }
   replace(rows, names(added), added)
 }
@@ -136,24 +137,38 @@ augment.l1kde_groups <- augment.l1kde
 augment.l1kde_joint <- augment.l1kde
 
 places_in <- function(fit, x) {
+  scores <- l1_loglikeobs(fit, x)
+  if (is_joint(fit)) return(data.frame(.fitted = dl1kde(x, fit), .loglik = scores))
+  is_wide <- if (has_intervals(x)) which(x[, 1] < x[, 2])
+  if (has_intervals(x)) x <- replace(x[, 1], is_wide, NA)
   data.frame(
-    .fitted = dl1kde(x, fit), .probability = l1_pmf(x, fit), .cdf = pl1kde(x, fit),
-    .loglik = l1_loglikeobs(fit, x)
+    .fitted = dl1kde(x, fit), .probability = replace(l1_pmf(x, fit), is_wide, exp(scores[is_wide])),
+    .cdf = pl1kde(x, fit), .loglik = scores
   )
 }
 
 fitted_rows <- function(fit) {
   if (is_grouped(fit)) {
-    values <- in_own_groups(fit, NULL, function(one, x) fitted_rows(one))
+    # A group whose intervals are all exact values holds them as one column.
+    as_ends <- any(vapply(fit, function(one) !is.null(one$state$data$upper), NA))
+    values <- in_own_groups(fit, NULL, function(one, x) {
+      own_frame(one, if (as_ends && !has_intervals(x)) l1_intervals(x, x) else x)
+    })
     return(beside(group_columns(fit)[row_groups(fit), , drop = FALSE], values))
   }
-  values <- ask("rows", state = fit$state)
-  structure(as.data.frame(matrix(values, ncol = length(fit$data.name))), names = fit$data.name)
+  own_frame(fit, own_values(fit))
+}
+
+own_frame <- function(fit, x) {
+  rows <- if (is.matrix(x)) as.data.frame(unclass(x)) else structure(list(x), names = fit$data.name)
+  freq <- fit$state$data$freq_weights
+  list2DF(if (is.null(freq)) rows else beside(rows, list(freq = freq)))
 }
 
 #' Simulate from a Fit
 #'
-#' Draws new samples, each with as many rows as the data.
+#' Draws new samples, each with as many rows as the data have or count. They may have 100 million
+#' rows in all.
 #'
 #' @param object a result of [l1kde()].
 #' @param nsim the number of samples.
@@ -161,7 +176,8 @@ fitted_rows <- function(fit) {
 #' @param ... not used.
 #' @return
 #' A data frame with the columns `sim_1`, `sim_2` and so on, and the attribute `"seed"`, which
-#' repeats it. For groups, each row is drawn from the group of that row of [augment.l1kde()]. For a
+#' repeats it. For groups, each row is drawn from the group of that row of [augment.l1kde()]; a
+#' table's groups come one after another. For a
 #' joint fit, each column is a matrix.
 #' @seealso [rl1kde()]
 #' @examplesIf pyl1kde_available()
@@ -172,14 +188,22 @@ simulate.l1kde <- function(object, nsim = 1, seed = NULL, ...) {
   check_no_dots(...)
   nsim <- as_count(nsim, "nsim")
   seed <- as_seed(seed)
-  fits <- if (is_grouped(object)) object else list(object)
-  groups <- if (is_grouped(object)) row_groups(object) else rep(1, object$n)
+  fits <- members_of(object)
+  sizes <- vapply(fits, nobs, 0)
+  if (max(nsim, 1) * sum(sizes) > 1e8) {
+    refuse("value_error", "simulate draws at most 1e8 rows, and each sample has ",
+      format_size(sum(sizes)), "; lower nsim, or use rl1kde()"
+    )
+  }
+  is_table <- !is.null(fits[[1]]$state$data$freq_weights)
+  groups <- if (is_grouped(object) && !is_table) row_groups(object) else rep(seq_along(fits), sizes)
   sizes <- tabulate(groups, length(fits))
-  draws <- ask("draw", states = lapply(unname(fits), state_of), sizes = nsim * sizes, rng = seed)
+  draws <- ask("draw", states = lapply(fits, state_of), sizes = nsim * sizes, rng = seed)
   samples <- lapply(seq_len(nsim), function(i) {
-    own <- lapply(sizes, function(size) (i - 1) * size + seq_len(size))
-    if (!is_joint(object)) return(unlist(Map(`[`, draws, own))[order(order(groups))])
-    structure(draws[[1]][own[[1]], , drop = FALSE], dimnames = list(NULL, object$data.name))
+    own <- Map(take, draws, lapply(sizes, function(size) (i - 1) * size + seq_len(size)))
+    if (!is_joint(fits[[1]])) return(unlist(own)[order(order(groups))])
+    rows <- take(do.call(rbind, own), order(order(groups)))
+    structure(rows, dimnames = list(NULL, fits[[1]]$data.name))
   })
   structure(
     samples,

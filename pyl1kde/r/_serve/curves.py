@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyl1kde._estimate.distribution import Distribution
+from pyl1kde._input.counts import as_counts
 from pyl1kde._input.rows import as_weights, check_within, read_bounds
 from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.models import L1KDE, GroupWarning
-from pyl1kde.r._serve.fits import grouped_model
+from pyl1kde.models import GroupWarning
+from pyl1kde.r._serve.rows import Rows, grouped_model
 from pyl1kde.r._serve.settings import read_options
 from pyl1kde.r._serve.tables import band_columns, read_points
 from pyl1kde.r._serve.wire import whole
@@ -33,8 +34,7 @@ class _Group(NamedTuple):
 
 @np.errstate(all="ignore")
 def fit_curves(
-    x: list[Floats],
-    weights: list[Floats] | None,
+    rows: list[Plain],
     labels: Any,
     bounds: Floats,
     options: Plain,
@@ -54,7 +54,7 @@ def fit_curves(
     levels = np.atleast_1d(np.asarray(() if quantiles is None else quantiles, float))
     if not ((levels >= 0) & (levels <= 1)).all():
         raise ValueError(f"quantiles must lie between 0 and 1; got {quantiles!r}")
-    groups = _fit(keys, x, weights, bounds, read_options(options))
+    groups = _fit(dict(zip(keys, map(Rows.sent, rows), strict=True)), bounds, read_options(options))
     is_discrete = all(group.distribution.continuous is None for group in groups.values())
 
     def points(spanned: Sequence[_Group], followed: Sequence[_Group]) -> Floats:
@@ -75,37 +75,35 @@ def fit_curves(
     return [curves.get(key) for key in keys]
 
 
-def _fit(
-    keys: Sequence[str], x: list[Floats], weights: list[Floats] | None, bounds: Any, options: Plain
-) -> dict[str, _Group]:
-    rows, masses, groups = {}, {}, {}
-    for place, key in enumerate(keys):
-        values = np.atleast_1d(x[place])
-        check_within(read_bounds(bounds), values, "endog")
-        own = None if weights is None else np.atleast_1d(weights[place])
-        if own is not None and not own.any():
+def _fit(members: dict[str, Rows], bounds: Any, options: Plain) -> dict[str, _Group]:
+    varied, groups = {}, {}
+    for key, rows in members.items():
+        x = rows.x
+        check_within(read_bounds(bounds), x, "endog")
+        is_used = np.ones(len(x), bool)
+        for read, given in ((as_weights, rows.weights), (as_counts, rows.freq)):
+            if given is not None:
+                is_used &= given.any() and np.greater(read(given, x, len(x)), 0)
+        if not is_used.any():
             warnings.warn(f"group {key!r} was not fitted: it has no weight", GroupWarning, 1)
             continue
-        own = as_weights(own, values, len(values))
-        held = values if own is None else values[own > 0]
-        ends = float(held.min()), float(held.max())
+        ends = float(x[is_used].min()), float(x[is_used].max())
         groups[key] = _Group(Distribution(None, {ends[0]: 1.0}), ends, None)
         if ends[0] < ends[1]:
-            rows[key], masses[key] = values, own
-    for key, results in _results(rows, masses, bounds, options).items():
+            varied[key] = rows
+    for key, results in _results(varied, bounds, options).items():
         groups[key] = _Group(results._fit.distribution, groups[key].ends, results)
-    return {key: g for key, g in groups.items() if g.results is not None or key not in rows}
+    return {key: g for key, g in groups.items() if g.results is not None or key not in varied}
 
 
-def _results(rows: dict[str, Floats], weights: Plain, bounds: Any, options: Plain) -> Any:
-    if rows and not isinstance(options["atoms"], str | None):
+def _results(members: dict[str, Rows], bounds: Any, options: Plain) -> Any:
+    if members and not isinstance(options["atoms"], str | None):
         # The atoms are named for the whole plot, and this panel may have only some.
-        present = np.intersect1d(options["atoms"], np.concatenate(list(rows.values())))
-        options = options | {"atoms": present.tolist()}
-    if len(rows) < 2:
-        return {k: L1KDE(rows[k], weights=weights[k], bounds=bounds).fit(**options) for k in rows}
-    given = [each for each in weights.values() if each is not None]
-    return grouped_model(list(rows.values()), given, bounds, list(rows)).fit(**options)
+        values = np.concatenate([rows.x for rows in members.values()])
+        options = options | {"atoms": np.intersect1d(options["atoms"], values).tolist()}
+    if len(members) < 2:
+        return {key: rows.model(bounds).fit(**options) for key, rows in members.items()}
+    return grouped_model(members, bounds).fit(**options)
 
 
 def _span(groups: Sequence[_Group], trim: bool) -> Interval:

@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from pyl1kde.r._serve import curves, drawings, fits, settings, tables, wire
+from pyl1kde.r._serve import curves, drawings, fits, inference, settings, tables, wire
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
-    for module in (fits, settings, drawings, tables, curves)
+    for module in (fits, settings, drawings, tables, curves, inference)
     for operation in module.OPERATIONS
 }
 

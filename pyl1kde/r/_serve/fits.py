@@ -1,28 +1,34 @@
 """Operations for R on fits. A `state` is a fit as plain values, which R holds."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pyl1kde import files
+from pyl1kde._fit.replay import JointMaps
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.records import AnyFit, GroupedFit
-from pyl1kde._input.scalars import as_share
 from pyl1kde._report.wording import group_name
-from pyl1kde._sample.data import read_data
 from pyl1kde._store.plain import Keep, from_plain, to_plain
 from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats
-from pyl1kde.models import L1KDE, _results_of
+from pyl1kde.models import _results_of
 from pyl1kde.r._serve.even_grid import even_grid
+from pyl1kde.r._serve.rows import Rows, grouped_model
 from pyl1kde.r._serve.settings import describe_map, read_options
 from pyl1kde.r._serve.wire import argument, in_r_words, whole
+
+# The resamples that R's statistics are working on. R holds only a key, so none is copied.
+LENT: dict[int, AnyFit] = {}
 
 
 def restore(state: Plain) -> Any:
     """The record of a fit. R sends groups as their members, and data only where needed."""
+    if "lent" in state:
+        if state["lent"] not in LENT:
+            raise ValueError("a resample lasts only while statistic runs, so it cannot be kept")
+        return LENT[state["lent"]]
     if "members" in state:
         members = zip(read_texts(state["labels"]), map(restore, state["members"]), strict=True)
         failures = zip(read_texts(state["failed"]), read_texts(state["reasons"]), strict=True)
@@ -56,65 +62,62 @@ def _describe(fit: AnyFit) -> Plain:
         x, y = even_grid(fit.distribution)
         atoms = {"value": fit.distribution.places, "probability": fit.distribution.masses}
         shared |= {"bw": plan.bandwidth, "transform": describe_map(fit.plan.transform)}
+        beyond = fit.distribution.beyond
+        shared |= {"mass_beyond": beyond.mass, "known_range": np.array(beyond.known)}
         return shared | {"x": x, "y": y, "atoms": atoms}
     matrix, maps = fit.plan.bandwidth, list(map(describe_map, fit.plan.transforms))
-    return shared | {"H": matrix, "bw": np.sqrt(matrix.diagonal()), "transform": maps}
+    shared |= {"H": matrix, "bw": np.sqrt(matrix.diagonal()), "transform": maps}
+    atoms = [
+        {"value": np.array(list(each)), "probability": np.array(list(each.values()))}
+        for each in fit.strata.atoms
+    ]
+    return shared | {"atoms": atoms, "has_parts": bool(fit.plan.parts) or any(fit.plan.atoms)}
 
 
-def _without_copy(reply: Plain, *place: int) -> Plain:
+def _without_copy(reply: Plain, *path: str | int) -> Plain:
     """Have R fill in the rows from the vectors that it sent, which saves copying them back."""
     data = reply["state"]["data"]
-    data["values"] = argument("x", *place)
+    if "H" not in reply:
+        data["values"] = argument(*path, "x")
     if len(data["weights"]):
-        data["weights"] = argument("weights", *place)
+        data["weights"] = argument(*path, "weights")
     return reply
 
 
-def fit(
-    x: Floats, weights: Floats | None, bounds: Any, options: Plain, names: Any, dropped: float
-) -> Plain:
-    """`x` is a vector or a matrix. `dropped` counts the incomplete rows that R left out of it."""
-    is_joint = np.ndim(x) == 2
-    known: Plain = {"names": read_texts(names), "dropped": int(dropped)}
-    data = read_data(np.atleast_1d(x), weights, bounds, joint=is_joint, **known)
-    reply = _describe(L1KDE._holding(data).fit(**read_options(options))._fit)
-    return reply if is_joint else _without_copy(reply)
+def _read_options(options: Plain) -> Plain:
+    """The maps of an earlier joint fit bring its atoms and clusters, unless they were changed."""
+    read = read_options(options)
+    if earlier := read.pop("earlier", None):
+        maps = JointMaps._of(restore(earlier).plan)
+        read["transform"] = maps if list(maps) == read["transform"] else read["transform"]
+    return read
 
 
-def grouped_model(
-    x: list[Floats], weights: list[Floats] | None, bounds: Floats, keys: Sequence[str]
-) -> Any:
-    import pandas as pd
-
-    codes = np.arange(len(keys)).repeat(list(map(np.size, x)))
-    columns = {"x": np.hstack(x or [np.empty(0)]), "group": pd.Categorical.from_codes(codes, keys)}
-    pooled = np.hstack(weights) if weights else None
-    return L1KDE.from_formula("x ~ group", columns, weights=pooled, bounds=bounds, missing="raise")
+def fit(rows: Plain, bounds: Any, options: Plain, names: Any, dropped: float) -> Plain:
+    """`dropped` counts the incomplete rows that R left out."""
+    model = Rows.sent(rows).model(bounds, names=read_texts(names), dropped=int(dropped))
+    return _without_copy(_describe(model.fit(**_read_options(options))._fit), "rows")
 
 
 def fit_groups(
-    x: list[Floats],
-    weights: list[Floats] | None,
-    bounds: Floats,
-    options: Plain,
-    labels: Any,
-    name: str,
-    by: str,
-    dropped: float,
+    rows: list[Plain], bounds: Any, options: Plain, labels: Any, names: Any, by: str, dropped: float
 ) -> Plain:
-    """`x` and `weights` have a vector for each of the groups that `labels` names."""
-    keys = read_texts(labels)
-    found: Any = grouped_model(x, weights, bounds, keys).fit(**read_options(options))._fit
-    members = {g: replace(f, data=replace(f.data, names=(name,))) for g, f in found.members.items()}
-    reply = _describe(GroupedFit(members, found.failures, name, by, int(dropped)))
-    places = {key: place for place, key in enumerate(keys)}
-    for key, member in zip(members, reply["members"], strict=True):
-        _without_copy(member, places[key])
+    """`rows` has an item for each of the groups that `labels` names."""
+    members = dict(zip(read_texts(labels), map(Rows.sent, rows), strict=True))
+    found = grouped_model(members, bounds, read_texts(names), by).fit(**_read_options(options))._fit
+    reply = _describe(replace(found, dropped=int(dropped)))
+    places: dict[Any, int] = {key: place for place, key in enumerate(members)}
+    for key, member in zip(found.members, reply["members"], strict=True):
+        _without_copy(member, "rows", places[key])
     return reply
 
 
 def marginal(state: Plain, axis: float) -> Plain:
     return _describe(restore(state).marginal(int(axis)))
+
+
+def conditional(state: Plain, given: Plain) -> Plain:
+    return _describe(restore(state).conditional(given))
 
 
 def load(file: str) -> Plain:
@@ -128,14 +131,9 @@ def answer(state: Plain, member: str, **arguments: Any) -> object:
     return found(**given) if callable(found) else found
 
 
-def evaluate(state: Plain, method: str, x: Floats | None) -> object:
-    return getattr(results_of(state), method)(None if x is None else np.atleast_1d(x))
+def evaluate(state: Plain, method: str, x: Floats | None, upper: Floats | None = None) -> object:
+    points = None if x is None else Rows.sent({"x": x, "upper": upper}).endog
+    return getattr(results_of(state), method)(points)
 
 
-def bands(state: Plain, x: Floats | None, level: float, resamples: float, rng: float) -> object:
-    alpha = 1 - as_share(level, "level")
-    found = results_of(state).get_prediction(x, resamples=whole(resamples), rng=whole(rng))
-    return found.summary_frame(alpha).assign(x=found.points)
-
-
-OPERATIONS = fit, fit_groups, marginal, load, answer, evaluate, bands
+OPERATIONS = fit, fit_groups, marginal, conditional, load, answer, evaluate

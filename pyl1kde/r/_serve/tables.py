@@ -66,17 +66,25 @@ def curve_table(
     return columns if band is None else columns | band_columns(res, x, band, level, whole(rng))
 
 
-def joint_grid(state: Plain, n: float | None, start: Any, stop: Any) -> Plain:
-    """Even points along each variable, and the density on their grid, the first varying fastest."""
+def joint_grid(state: Plain, n: float | None, start: Any, stop: Any, with_piles: bool) -> Plain:
+    """Points along each variable, and the density on their grid, the first varying fastest.
+
+    A discrete variable's are its values. Another's are even, and its atoms only `with_piles`.
+    """
     res = results_of(state)
-    size = len(res.bw)
-    count = max(round(10_000 ** (1 / size)), 3) if n is None else read_points(n)
+    size = np.count_nonzero(res.bw)
+    count = max(round(10_000 ** (1 / max(size, 2))), 3) if n is None else read_points(n)
     if count**size > _MOST_POINTS:
         raise ValueError(f"n must give at most {_MOST_POINTS:,} points; got {count}^{size}")
-    ends = _ends(start, stop, np.transpose(JointView(res._fit).limits))
-    axes = list(np.linspace(ends[0], ends[1], count).T)
-    points = np.column_stack([each.ravel("F") for each in np.meshgrid(*axes, indexing="ij")])
-    return {"axes": axes, "density": res.pdf(points)}
+    ends, axes = _ends(start, stop, np.transpose(JointView(res._fit).limits)), []
+    for (low, high), bw, atoms in zip(ends.T, res.bw, res.atoms.values(), strict=True):
+        line = np.linspace(low, high, count if bw else 0)
+        seen = [atom for atom in atoms if low <= atom <= high]
+        if atoms:
+            line = np.union1d(line, seen) if with_piles or not bw else np.setdiff1d(line, seen)
+        axes.append(line)
+    heights = res.grid(dict(enumerate(axes))).to_numpy().reshape(list(map(len, axes)))
+    return {"axes": axes, "density": heights.ravel("F")}
 
 
 def _overview(res: L1KDEResults | JointResults) -> Plain:
@@ -84,7 +92,8 @@ def _overview(res: L1KDEResults | JointResults) -> Plain:
     row = {"nobs": res.nobs, "nobs.effective": res.nobs_effective if has_rows else np.nan}
     if isinstance(res, L1KDEResults):
         row |= _centre(res) | {"modes": len(res.modes()), "atoms": len(res.atoms)}
-        row |= {"atom.mass": sum(res.atoms.values()), "bw": res.bw}
+        row |= {"atom.mass": sum(res.atoms.values()), "mass.beyond": res.mass_beyond}
+        row |= {"bw": res.bw}
     return row | {"degree": res.degree, "logLik": res.llf if has_rows else np.nan}
 
 
@@ -93,7 +102,8 @@ def _centre(res: L1KDEResults) -> Plain:
 
 
 def _quantiles(res: L1KDEResults) -> Plain:
-    sample = res._fit.data.sample.quantile(_LEVELS)
+    data = res._fit.data
+    sample = np.nan * _LEVELS if data.is_removed or data.has_intervals else data.sample.quantile(_LEVELS)
     return {"probability": _LEVELS, "sample": sample, "estimate": res.ppf(_LEVELS)}
 
 
@@ -102,21 +112,28 @@ def overview(state: Plain) -> Plain:
 
 
 def summarise(state: Plain) -> Plain:
-    """The text, and its values for each group or variable."""
+    """The text, and its values for each group."""
     res = results_of(state)
     summary = res.summary()
     words = {"text": summary.as_text().split("\n"), "notes": (summary.extra_txt or "").splitlines()}
+    members = res.values() if isinstance(res, GroupedResults) else [res]
+    return words | {"members": list(map(_tables, members))}
+
+
+def _tables(res: L1KDEResults | JointResults) -> Plain:
+    """Each table has a part for each variable."""
     if isinstance(res, JointResults):
         parts = [res.marginal(axis) for axis in range(len(res.bw))]
         values = [_centre(part) | {"bw": bw} for part, bw in zip(parts, res.bw, strict=True)]
     else:
-        parts = list(res.values()) if isinstance(res, GroupedResults) else [res]
-        values = list(map(_overview, parts))
-    return words | {"statistics": values, "quantiles": list(map(_quantiles, parts))}
+        parts, values = [res], [_overview(res)]
+    lines = [part._fit.distribution for part in parts]
+    atoms = [{"value": line.places, "probability": line.masses} for line in lines]
+    return {"statistics": values, "atoms": atoms, "quantiles": list(map(_quantiles, parts))}
 
 
 def rows(state: Plain) -> Floats:
-    """The data, with a column for each variable."""
+    """The data, with a column for each variable, or for each end of intervals."""
     return np.asarray(results_of(state).model.endog, float)
 
 

@@ -18,6 +18,11 @@ from pyl1kde._typing import Floats, Function
 _IN_R = {
     "endog": "x",
     "exog": "newdata",
+    "freq_weights": "freq",
+    "percentiles": "probs",
+    "lb": "lower",
+    "ub": "upper",
+    "edges[:-1] and edges[1:]": "the result of hist",
     "rng": "seed",
     "None": "NULL",
     "True": "TRUE",
@@ -87,9 +92,9 @@ def encode(value: Any) -> object:
     return value if value is None or isinstance(value, str | bool) else float(value)
 
 
-def argument(name: str, *places: int) -> dict[str, Any]:
-    """What R replaces with the argument `name` of its call, or with its item at `places`."""
-    return {".argument": [name, *(place + 1 for place in places)]}
+def argument(*path: str | int) -> dict[str, Any]:
+    """What R replaces with an item of its call's arguments, found by names and places."""
+    return {".argument": [step if isinstance(step, str) else step + 1 for step in path]}
 
 
 def whole(value: Any) -> Any:
