@@ -3,12 +3,12 @@
 #' Plot a Fit with ggplot2
 #'
 #' Draws a fit as [geom_l1kde()] would, without fitting again. A joint fit gives contours, with a
-#' panel for each pair of variables.
+#' panel for each pair of variables, and a colour for each of any groups.
 #'
 #' @param object a result of [l1kde()].
 #' @param band,level,n,from,to as for [as.data.frame.l1kde()].
 #' @param levels,points as for [plot.l1kde_joint()].
-#' @param ... fixed aesthetics of the lines.
+#' @param ... fixed aesthetics of the lines. For groups, also the arguments of their members' method.
 #' @return A ggplot. The data of groups have each grouping variable, for facets.
 #' @examplesIf pyl1kde_available() && requireNamespace("ggplot2", quietly = TRUE)
 #' library(ggplot2)
@@ -39,29 +39,55 @@ autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = N
 
 #' @rdname autoplot.l1kde
 #' @exportS3Method ggplot2::autoplot
-autoplot.l1kde_groups <- autoplot.l1kde
+autoplot.l1kde_groups <- function(object, ...) {
+  if (is_joint(object[[1]])) autoplot.l1kde_joint(object, ...) else autoplot.l1kde(object, ...)
+}
 
 #' @rdname autoplot.l1kde
 #' @exportS3Method ggplot2::autoplot
-autoplot.l1kde_joint <- function(object, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE, ...) {
-  view <- joint_view(object, levels, "", NULL, points)
-  names <- factor(object$data.name, object$data.name)
-  by_pair <- function(f) {
-    do.call(rbind, lapply(view$pairs, function(pair) {
-      cbind(f(pair), across = names[pair$across + 1], up = names[pair$up + 1])
-    }))
+autoplot.l1kde_joint <- function(object, levels = NULL, points = TRUE, ...) {
+  grouped <- is_grouped(object)
+  if (is.null(levels)) levels <- if (grouped) c(0.5, 0.95) else c(0.25, 0.5, 0.75, 0.95)
+  views <- lapply(members_of(object), joint_view, levels, "", NULL, points)
+  names <- members_of(object)[[1]]$data.name
+  # Groups take a colour each where a single fit has the fixed `tint`.
+  layer <- function(geom, rows_of, tint, mapping = character(), ...) {
+    frames <- lapply(views, by_pair, rows_of, factor(names, names))
+    rows <- if (grouped) stack_groups(object, frames) else frames[[1]]
+    if (!nrow(rows)) return(NULL)
+    if (grouped) {
+      rows$path <- paste(rows$group, rows[["path"]])
+      mapping[names(tint)] <- "group"
+    }
+    fixed <- c(list(...), tint[!names(tint) %in% names(mapping)])
+    mapping <- columns(c(x = "x", y = "y", mapping[!names(mapping) %in% names(fixed)]))
+    do.call(geom, c(list(mapping, rows), fixed[!duplicated(names(fixed))]))
   }
-  dots <- if (view$points) {
-    rows <- by_pair(function(pair) points_in_view(view$sides[c(pair$across, pair$up) + 1]))
-    ggplot2::geom_point(data = rows, colour = "grey45", alpha = view$opacity, size = 0.7)
-  }
-  lines <- by_pair(function(pair) contour_paths(pair, share_labels(view)))
-  ggplot2::ggplot(lines, columns(c(x = "x", y = "y"))) +
-    dots +
-    ggplot2::geom_path(columns(c(group = "path", colour = "mass")), ...) +
-    ggplot2::scale_colour_manual("Mass enclosed", values = view$col) +
+  ggplot2::ggplot() +
+    layer(
+      ggplot2::geom_point, points_in_view, c(colour = "grey45"),
+      alpha = views[[1]]$opacity, size = 0.7
+    ) +
+    layer(
+      ggplot2::geom_polygon, violin_paths, c(fill = "steelblue"), c(group = "path"),
+      alpha = 0.4
+    ) +
+    layer(ggplot2::geom_point, disc_rows, c(colour = "steelblue"), c(size = "mass")) +
+    layer(
+      ggplot2::geom_path, contour_paths, c(colour = NA), c(group = "path", colour = "mass"), ...
+    ) +
+    ggplot2::scale_size_area("Probability") +
+    (if (grouped) {
+      enclosed <- paste("Contours enclose", toString(share_labels(views[[1]])))
+      list(
+        ggplot2::scale_colour_discrete(attr(object, "by")), ggplot2::guides(fill = "none"),
+        ggplot2::labs(caption = enclosed)
+      )
+    } else {
+      ggplot2::scale_colour_manual("Mass enclosed", values = views[[1]]$col)
+    }) +
     if (length(names) == 2) {
-      ggplot2::labs(x = object$data.name[1], y = object$data.name[2])
+      ggplot2::labs(x = names[1], y = names[2])
     } else {
       list(
         ggplot2::facet_grid(up ~ across, scales = "free", switch = "both"),
@@ -72,16 +98,39 @@ autoplot.l1kde_joint <- function(object, levels = c(0.25, 0.5, 0.75, 0.95), poin
 
 columns <- function(names) do.call(ggplot2::aes, lapply(names, as.name))
 
-points_in_view <- function(sides) {
-  is_seen <- function(side) side$points >= side$limits[1] & side$points <= side$limits[2]
-  rows <- data.frame(x = sides[[1]]$points, y = sides[[2]]$points)
-  rows[is_seen(sides[[1]]) & is_seen(sides[[2]]), ]
+# The rows of one layer in every panel.
+by_pair <- function(view, rows_of, names) {
+  panels <- data.frame(
+    across = names[1 + vapply(view$pairs, `[[`, 0, "across")],
+    up = names[1 + vapply(view$pairs, `[[`, 0, "up")]
+  )
+  stack_rows(panels, lapply(view$pairs, rows_of, view))
 }
 
-contour_paths <- function(pair, labels) {
-  paths <- grDevices::contourLines(pair$x, pair$y, t(pair$heights), levels = pair$levels)
-  do.call(rbind, Map(function(path, number) {
-    mass <- factor(labels[match(path$level, pair$levels)], labels)
-    data.frame(x = path$x, y = path$y, path = number, mass = mass)
-  }, paths, seq_along(paths)))
+points_in_view <- function(pair, view) {
+  sides <- view$sides[c(pair$across, pair$up) + 1]
+  is_seen <- function(side) side$points >= side$limits[1] & side$points <= side$limits[2]
+  rows <- data.frame(x = sides[[1]]$points, y = sides[[2]]$points)
+  rows[view$points & is_seen(sides[[1]]) & is_seen(sides[[2]]), ]
+}
+
+disc_rows <- function(pair, view) list2DF(pair$discs)
+
+violin_paths <- function(pair, view) path_rows(pair$violins)
+
+contour_paths <- function(pair, view) {
+  paths <- if (length(pair$levels)) {
+    grDevices::contourLines(pair$x, pair$y, t(pair$heights), levels = pair$levels)
+  }
+  rows <- path_rows(paths)
+  places <- match(vapply(paths, `[[`, 0, "level"), pair$levels)[rows$path]
+  cbind(rows, mass = factor(places, seq_along(view$shares), share_labels(view)))
+}
+
+path_rows <- function(paths) {
+  along <- function(axis) lapply(paths, `[[`, axis)
+  data.frame(
+    x = as.double(unlist(along("x"))), y = as.double(unlist(along("y"))),
+    path = rep(seq_along(paths), lengths(along("x")))
+  )
 }

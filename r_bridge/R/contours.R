@@ -24,6 +24,39 @@ plot.l1kde_joint <- function(x, levels = c(0.25, 0.5, 0.75, 0.95), points = !add
   invisible(x)
 }
 
+plot_joint_groups <- function(x, legend, col, lty, lwd, ..., log, levels = c(0.5, 0.95),
+                              points = TRUE, xlim = limits(1), ylim = limits(2),
+                              xlab = x[[1]]$data.name[1], ylab = x[[1]]$data.name[2]) {
+  check_two_variables(x[[1]], "a plot of groups")
+  log <- if (isTRUE(log)) "xy" else if (is.character(log)) log else ""
+  style <- lapply(list(col = col, lty = if (is.null(lty)) 1 else lty, lwd = lwd), rep_len, length(x))
+  views <- Map(function(fit, col) joint_view(fit, levels, log, col, points), x, style$col)
+  limits <- function(axis) range(sapply(views, function(view) view$sides[[axis]]$limits))
+  graphics::plot.default(
+    NA,
+    xlim = xlim, ylim = ylim, xlab = xlab, ylab = ylab, log = log, xaxs = "i", yaxs = "i", ...
+  )
+  for (i in seq_along(x)) {
+    own <- lapply(style, `[`, i)
+    draw_contours(views[[i]]$pairs[[1]], views[[i]], own$lwd, lty = own$lty, tint = own$col)
+  }
+  if (is.null(legend)) return()
+  labels <- sprintf("%s (n = %s)", names(x), vapply(x, function(fit) format_size(fit$n), ""))
+  do.call(graphics::legend, c(style, list(
+    x = if (identical(legend, "auto")) emptiest_corner(views) else legend, legend = labels,
+    bty = "n", inset = 0.02, title = attr(x, "by")
+  )))
+  add_caption(list(caption = paste("Contours enclose", toString(share_labels(views[[1]])))))
+}
+
+emptiest_corner <- function(views) {
+  along <- function(axis) unlist(lapply(views, function(view) view$sides[[axis]]$points))
+  x <- graphics::grconvertX(along(1), to = "npc")
+  y <- graphics::grconvertY(along(2), to = "npc")
+  crowds <- crossprod(cbind(x < 0.4, x > 0.6), cbind(y > 0.7, y < 0.3))
+  c("topleft", "topright", "bottomleft", "bottomright")[which.min(crowds)]
+}
+
 #' @rdname l1kde_joint
 #' @importFrom graphics contour
 #' @export
@@ -88,18 +121,20 @@ draw_pair <- function(pair, view, xlim = view$sides[[pair$across + 1]]$limits,
   draw_contours(pair, view, lty = lty, lwd = lwd, drawlabels = drawlabels)
 }
 
-draw_contours <- function(pair, view, lwd = 1.5, drawlabels = FALSE, ...) {
+# A group's `tint` is for its points and atoms.
+draw_contours <- function(pair, view, lwd = 1.5, drawlabels = FALSE, ..., tint = NULL) {
+  atom_col <- c(tint, "steelblue")[1]
   if (view$points) {
     graphics::points(
       view$sides[[pair$across + 1]]$points, view$sides[[pair$up + 1]]$points,
-      pch = 16, cex = 0.5, col = grDevices::adjustcolor("grey45", view$opacity)
+      pch = 16, cex = 0.5, col = faded(c(tint, "grey45")[1], view$opacity)
     )
   }
   for (outline in pair$violins) {
-    graphics::polygon(outline$x, outline$y, col = faded("steelblue", 0.4), border = NA)
+    graphics::polygon(outline$x, outline$y, col = faded(atom_col, 0.4), border = NA)
   }
   discs <- pair$discs
-  graphics::points(discs$x, discs$y, pch = 16, cex = 5 * sqrt(discs$mass), col = "steelblue")
+  graphics::points(discs$x, discs$y, pch = 16, cex = 5 * sqrt(discs$mass), col = atom_col)
   if (!length(pair$levels)) return()
   graphics::contour(
     pair$x, pair$y, t(pair$heights),
@@ -148,6 +183,7 @@ draw_pairs <- function(view, names, main, legend, ...) {
 }
 
 contour_legend <- function(view, position) {
+  if (!length(unlist(lapply(view$pairs, `[[`, "levels")))) return()
   graphics::legend(
     position,
     legend = share_labels(view), title = "Mass enclosed", col = view$col, lwd = 1.5,

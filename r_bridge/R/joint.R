@@ -43,6 +43,7 @@
 #' [confint.l1kde()], [l1_conditional()], [dl1kde()], [rl1kde()],
 #' [l1_hdr()], [tidy.l1kde()], [simulate.l1kde()], [write_l1kde()] and [saveRDS()]. `contour`,
 #' `image` and `persp` draw a fit of two variables; `persp` gives its matrix for [trans3d()].
+#' `plot` draws groups of two variables together, in a colour each.
 #'
 #' `l1_marginal` gives one variable's distribution under the joint estimate, as a fit of one
 #' variable. Fitting the column alone is more accurate.
@@ -68,7 +69,10 @@ joint_settings <- function(bounds, options, names) {
   if (is.numeric(options$atoms)) {
     refuse("value_error", "atoms must name their column, as in list(", names[1], " = 0)")
   }
-  options$atoms <- by_column(options$atoms, "atoms", names, "auto")
+  # Python would take a list that holds a bare number as one setting for all columns.
+  options$atoms <- lapply(by_column(options$atoms, "atoms", names, "auto"), function(each) {
+    if (is.numeric(each)) as.list(each) else each
+  })
   bounds <- lapply(by_column(bounds, "bounds", names, NULL), function(pair) {
     if (is.null(pair)) c(-Inf, Inf) else as_interval(pair, "bounds")
   })

@@ -156,7 +156,7 @@ at_rows <- function(fit, method, newdata) {
 new_values <- function(fit, newdata) {
   if (!is.list(newdata)) return(newdata)
   columns <- new_columns(fit, newdata)
-  if (is_joint(fit)) return(columns)
+  if (is_joint(fit)) return(structure(columns, names = fit$data.name))
   if (has_intervals(columns[[1]])) as_intervals(columns[[1]]) else as_column(columns, "newdata")
 }
 

@@ -41,7 +41,8 @@ l1_intervals <- function(lower, upper) {
     refuse("value_error", "lower and upper must have one length; got ", toString(lengths(ends)))
   }
   ends <- do.call(cbind, ends)
-  ends[!stats::complete.cases(ends), ] <- NA
+  # R's NA would raise a floating-point warning in NumPy.
+  ends[!stats::complete.cases(ends), ] <- NaN
   structure(ends, class = "l1_intervals")
 }
 

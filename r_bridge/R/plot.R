@@ -53,6 +53,13 @@ plot.l1kde_groups <- function(x, band = NULL, legend = "auto",
                               col = grDevices::hcl.colors(length(x), "Dark 3"), lty = NULL,
                               lwd = 1.5, ..., kind = "overlay", log = FALSE, hist = FALSE,
                               fill = NULL, scale.by.size = FALSE) {
+  if (is_joint(x[[1]])) {
+    if (!is.null(band) || kind != "overlay" || hist) {
+      refuse("value_error", "band, kind and hist are for fits of one variable; see l1_marginal()")
+    }
+    plot_joint_groups(x, legend, col, lty, lwd, ..., log = log)
+    return(invisible(x))
+  }
   scaled <- as_flag(scale.by.size, "scale.by.size")
   options <- plot_options(kind, band, log, hist, fill, scale_by_size = scaled)
   style <- list(col = col, lty = lty, lwd = lwd)

@@ -16,24 +16,16 @@
   ...
 )
 
-\method{autoplot}{l1kde_groups}(
-  object,
-  band = NULL,
-  level = 0.95,
-  n = NULL,
-  from = NULL,
-  to = NULL,
-  ...
-)
+\method{autoplot}{l1kde_groups}(object, ...)
 
-\method{autoplot}{l1kde_joint}(object, levels = c(0.25, 0.5, 0.75, 0.95), points = TRUE, ...)
+\method{autoplot}{l1kde_joint}(object, levels = NULL, points = TRUE, ...)
 }
 \arguments{
 \item{object}{a result of \code{\link[=l1kde]{l1kde()}}.}
 
 \item{band, level, n, from, to}{as for \code{\link[=as.data.frame.l1kde]{as.data.frame.l1kde()}}.}
 
-\item{...}{fixed aesthetics of the lines.}
+\item{...}{fixed aesthetics of the lines. For groups, also the arguments of their members' method.}
 
 \item{levels, points}{as for \code{\link[=plot.l1kde_joint]{plot.l1kde_joint()}}.}
 }
@@ -42,7 +34,7 @@ A ggplot. The data of groups have each grouping variable, for facets.
 }
 \description{
 Draws a fit as \code{\link[=geom_l1kde]{geom_l1kde()}} would, without fitting again. A joint fit gives contours, with a
-panel for each pair of variables.
+panel for each pair of variables, and a colour for each of any groups.
 }
 \examples{
 \dontshow{if (pyl1kde_available() && requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}

@@ -5,6 +5,7 @@
 \alias{l1_pmf}
 \alias{pl1kde}
 \alias{ql1kde}
+\alias{hl1kde}
 \alias{rl1kde}
 \alias{l1_loglikeobs}
 \title{The Fitted Distribution}
@@ -16,6 +17,8 @@ l1_pmf(x, fit)
 pl1kde(q, fit, lower.tail = TRUE, log.p = FALSE)
 
 ql1kde(p, fit, lower.tail = TRUE, log.p = FALSE)
+
+hl1kde(x, fit)
 
 rl1kde(n, fit)
 
@@ -38,14 +41,16 @@ l1_loglikeobs(fit, newdata = NULL)
 Numbers, with the names and shape of the first argument. Atoms count in all but \code{dl1kde}, whose
 integral is 1 less their mass. \code{dl1kde} and \code{rl1kde} also serve a joint fit; see \link{l1kde_joint}.
 
+\code{hl1kde} is the density over the upper tail. Both tails keep their accuracy where they are small.
+
 \code{l1_pmf} is the probability of exactly \code{x}: an atom's mass, and 0 elsewhere.
 
 To score rows, use \code{l1_loglikeobs}: the log mass at an atom, and the log density elsewhere. It
 also serves a joint fit. Without \code{newdata} it sums to \code{logLik}, so each term is multiplied by any
-weight, scaled to a mean of 1.
+weight, scaled to a mean of 1, and by any count. An interval scores the log of its probability.
 }
 \description{
-The density, distribution function, quantiles and random draws of a fit.
+The density, distribution function, quantiles, random draws and hazard of a fit.
 }
 \examples{
 \dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}

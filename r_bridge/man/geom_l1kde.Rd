@@ -84,7 +84,8 @@ panel's height. The curve holds the rest of the mass. A group of one value is an
 has only atoms, \code{density} is their probability, and the axis shows it.
 
 With a transformed scale, such as \code{scale_x_log10()}, the estimate is of the transformed values.
-\code{bounds} and \code{atoms} are still given in the data's units. The aesthetic \code{weight} gives weights.
+\code{bounds} and \code{atoms} are still given in the data's units. The aesthetic \code{weight} gives importance
+weights, and \code{freq} the counts of a table.
 
 For ridgelines, pass \code{stat = "l1kde"} to \code{ggridges::geom_density_ridges()}. That geom draws no
 atoms, so add \code{stat_l1atoms()}, which marks each with a point whose size shows its probability.

@@ -4,13 +4,16 @@
 \alias{l1_modes}
 \alias{l1_hdr}
 \alias{l1_moments}
-\title{Modes, Highest-Density Regions and Moments}
+\alias{l1_expect}
+\title{Modes, Highest-Density Regions and Expectations}
 \usage{
-l1_modes(fit, least.excess = 0.005)
+l1_modes(fit, least.excess = 0.005, test = FALSE, level = 0.95, seed = NULL)
 
 l1_hdr(fit, level = 0.95)
 
 l1_moments(fit)
+
+l1_expect(fit, f, ..., lower = -Inf, upper = Inf)
 }
 \arguments{
 \item{fit}{a fit of one variable, or of groups, from \code{\link[=l1kde]{l1kde()}}.}
@@ -18,18 +21,33 @@ l1_moments(fit)
 \item{least.excess}{a bump counts as a mode if it holds this share of the continuous mass above
 the higher of its valleys, and more than one observation's worth.}
 
-\item{level}{the probability of the region.}
+\item{test}{whether to test each mode, and give an interval for its place.}
+
+\item{level}{the probability of the region, or the coverage of those intervals.}
+
+\item{seed}{the seed of their resampling. \code{NULL} follows \code{\link[=set.seed]{set.seed()}}.}
+
+\item{f}{a function that takes a vector, as for \code{\link[=integrate]{integrate()}}.}
+
+\item{...}{further arguments of \code{f}.}
+
+\item{lower, upper}{the limits outside which \code{f} counts as 0.}
 }
 \value{
 \code{l1_modes}: a data frame of each mode's \code{location}, \code{density} and \code{mass}, and the valleys \code{lower}
-and \code{upper} that bound it.
+and \code{upper} that bound it. \code{test} adds the limits \code{lwr} and \code{upr} of its place, and the \code{p.value}
+of the hypothesis that no valley parts it from a higher mode. The p-values allow for the search,
+and need no adjusting. The highest mode's is 0.
 
 \code{l1_hdr}: a data frame of the intervals that make up the shortest set of that probability. For a
 joint fit, the height of the density at that set's boundary.
 
 \code{l1_moments}: the mean, the variance (smoothing included) and the entropy in nats.
 
-For groups, each gives one data frame, with the groups' columns first.
+\code{l1_expect}: the mean of \code{f}, atoms included, or a named vector for groups. It is a sum over the
+fit's table, and so is finite even where the integral diverges.
+
+For groups, the others give one data frame, with the groups' columns first.
 }
 \description{
 Describes the shape of a fitted distribution.
@@ -37,8 +55,9 @@ Describes the shape of a fitted distribution.
 \examples{
 \dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}
 fit <- l1kde(faithful$eruptions)
-l1_modes(fit)
+l1_modes(fit, test = TRUE)
 l1_hdr(fit, 0.8)
 l1_moments(fit)
+l1_expect(fit, log)
 \dontshow{\}) # examplesIf}
 }

@@ -5,7 +5,7 @@
 \alias{l1_distance}
 \title{Compare Two Fits}
 \usage{
-l1_test(x, y = NULL, permutations = 999, seed = NULL)
+l1_test(x, y = NULL, permutations = 999, seed = NULL, p.adjust.method = "holm")
 
 l1_distance(x, y)
 }
@@ -16,12 +16,16 @@ l1_distance(x, y)
 pairs, and ten million permutations in all.}
 
 \item{seed}{their seed. \code{NULL} follows \code{\link[=set.seed]{set.seed()}}.}
+
+\item{p.adjust.method}{how to allow for the number of pairs: a method of \code{\link[=p.adjust]{p.adjust()}} but
+\code{"none"}.}
 }
 \value{
 \code{l1_distance} gives a number from 0 to 2, half of which is the total variation distance.
 
-\code{l1_test} gives an \code{"htest"} or, for groups, a data frame with a row for each pair. Its p-values
-are not adjusted; see \code{\link[=p.adjust]{p.adjust()}}.
+\code{l1_test} gives an \code{"htest"} or, for groups, a data frame with a row for each pair. That has both
+\code{pvalue} and \code{pvalue_adjusted}. No p-value is under \code{1 / (1 + permutations)}, so many pairs need
+many permutations.
 }
 \description{
 The L1 distance between two fits, and a permutation test that their samples share a source.

@@ -15,6 +15,7 @@ l1kde(x, ...)
   kernel = NULL,
   weights = NULL,
   ...,
+  freq = NULL,
   bounds = c(-Inf, Inf),
   transform = "auto",
   degree = "auto",
@@ -23,11 +24,12 @@ l1kde(x, ...)
   seed = 0
 )
 
-\method{l1kde}{formula}(x, data, subset, weights, ..., bounds = c(-Inf, Inf), na.rm = TRUE)
+\method{l1kde}{formula}(x, data, subset, weights, ..., freq, bounds = c(-Inf, Inf), na.rm = TRUE)
 }
 \arguments{
 \item{x}{a numeric vector, or a formula: \code{~ income} fits one variable, and \code{income ~ region} fits
-each group. For several variables, see \link{l1kde_joint}.}
+each group. For several variables, see \link{l1kde_joint}. For a \code{table}, a \code{hist}, a \code{Surv} or
+brackets, see \code{\link[=l1_intervals]{l1_intervals()}}.}
 
 \item{...}{in the formula method, options of the default method.}
 
@@ -41,6 +43,8 @@ each group. For several variables, see \link{l1kde_joint}.}
 Epanechnikov's with \code{minimum_distance}.}
 
 \item{weights}{importance weights. Only their ratios matter, and they enter every choice.}
+
+\item{freq}{the whole number of times that each row occurs. The fit is that of the repeated rows.}
 
 \item{bounds}{limits that the variable cannot pass, such as \code{c(0, Inf)}.}
 
@@ -69,6 +73,7 @@ whole. Beside the components of a \code{\link[=density]{density()}}, it has
 the same curve. \code{bw} is on the transformed scale; for a bandwidth to use elsewhere, see
 \code{\link[=bw.yatracos]{bw.yatracos()}}.
 \item \code{atoms}: a data frame of the point masses. \code{y} is the density of the rest.
+\item \code{mass.beyond}: the probability that censoring leaves outside \code{known.range}.
 \item \code{terms}: the formula's variables, if there was one.
 \item \code{state}: the data and the fit, in the versioned form of \code{\link[=write_l1kde]{write_l1kde()}}.
 }
@@ -102,7 +107,7 @@ A default fit is checked against its data, and redone if it contradicts them. If
 there is a warning of class \code{"pyl1kde_fit_warning"}, which \code{print} and \code{summary} show too.
 
 Time series and labelled vectors are read as their numbers, and declared missing codes as \code{NA}.
-Other classes, such as \code{Surv}, \code{units} and \code{integer64}, are refused.
+Other classes, such as \code{units} and \code{integer64}, are refused.
 
 Errors and warnings have the classes \code{"pyl1kde_error"} and \code{"pyl1kde_warning"}, after a narrower
 one such as \code{"pyl1kde_value_error"} or \code{"pyl1kde_group_warning"}.
@@ -124,5 +129,6 @@ Devroye, L. and Lugosi, G. (1996). A universally acceptable smoothing factor for
 estimates. \emph{Annals of Statistics} 24.
 }
 \seealso{
-\code{\link[=summary.l1kde]{summary.l1kde()}}, \code{\link[=plot.l1kde]{plot.l1kde()}}, \code{\link[=dl1kde]{dl1kde()}}, \code{\link[=l1_modes]{l1_modes()}}, \code{\link[=l1_test]{l1_test()}}
+\code{\link[=summary.l1kde]{summary.l1kde()}}, \code{\link[=plot.l1kde]{plot.l1kde()}}, \code{\link[=dl1kde]{dl1kde()}}, \code{\link[=confint.l1kde]{confint.l1kde()}}, \code{\link[=l1_modes]{l1_modes()}},
+\code{\link[=l1_test]{l1_test()}}
 }

@@ -27,8 +27,8 @@ their own group's fit; or values, at which to evaluate every group. By default, 
 \code{predict} gives a density for each row, which is \code{NA} if its group has no fit. For values it
 gives a matrix with a column for each group. With a \code{band}, both give a data frame.
 
-\code{quantile} gives a matrix with a row for each group, and \code{mean} and \code{median} a named vector.
-\code{nobs} is the total.
+\code{quantile} gives a matrix with a row for each group, and \code{mean} and \code{median} a named vector or,
+for joint fits, a matrix. \code{nobs} is the total.
 
 Data frames, such as those of \code{\link[=as.data.frame.l1kde]{as.data.frame.l1kde()}}, \code{\link[=glance.l1kde]{glance.l1kde()}} and \code{\link[=l1_modes]{l1_modes()}}, start
 with the factor \code{group}, and then each grouping variable. One whose name is taken gets a suffix,
@@ -36,6 +36,7 @@ as in \code{x.1}. In a fit that was read from a file, they are all factors.
 }
 \description{
 A formula such as \code{income ~ region + sex} gives a named list of fits, of class \code{"l1kde_groups"}.
+\code{cbind(income, age) ~ region} gives a list of \link[=l1kde_joint]{joint fits}.
 \code{[[} and \code{$} take one fit, and \code{[} takes some of the groups.
 }
 \examples{

@@ -17,11 +17,13 @@
 }
 \value{
 A data frame with the columns \code{sim_1}, \code{sim_2} and so on, and the attribute \code{"seed"}, which
-repeats it. For groups, each row is drawn from the group of that row of \code{\link[=augment.l1kde]{augment.l1kde()}}. For a
+repeats it. For groups, each row is drawn from the group of that row of \code{\link[=augment.l1kde]{augment.l1kde()}}; a
+table's groups come one after another. For a
 joint fit, each column is a matrix.
 }
 \description{
-Draws new samples, each with as many rows as the data.
+Draws new samples, each with as many rows as the data have or count. They may have 100 million
+rows in all.
 }
 \examples{
 \dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}

@@ -19,7 +19,8 @@
   level = 0.95,
   resamples = 200,
   seed = NULL,
-  ...
+  ...,
+  type = "density"
 )
 
 \method{quantile}{l1kde}(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...)
@@ -43,6 +44,8 @@
 
 \item{seed}{the seed of the resampling. \code{NULL} follows \code{\link[=set.seed]{set.seed()}}.}
 
+\item{type}{\code{"density"}, \code{"cdf"}, \code{"sf"} or \code{"hazard"}. Bands are for the density.}
+
 \item{probs, names}{as for \code{\link[=quantile]{quantile()}}.}
 
 \item{na.rm, ...}{not used.}
@@ -54,7 +57,7 @@ and three data frames:
 \item \code{statistics}: the columns of \code{\link[=glance.l1kde]{glance.l1kde()}}, with a row for each group. A joint fit has a row
 for each variable. \code{as.data.frame} and \code{knitr::kable} take this table from a summary.
 \item \code{quantiles}: five of the \code{sample} and of the \code{estimate}.
-\item \code{atoms}: each \code{value} and its \code{probability}. A joint fit has its matrix \code{H} instead.
+\item \code{atoms}: each \code{value} and its \code{probability}. A joint fit also has its matrix \code{H}.
 }
 
 \code{predict} gives the density or, with a band, a data frame of \code{x}, \code{fit}, \code{se}, \code{lwr} and \code{upr}.
@@ -84,5 +87,5 @@ summary(fit)$quantiles
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\code{\link[=tidy.l1kde]{tidy.l1kde()}}, \link{l1kde_groups}
+\code{\link[=confint.l1kde]{confint.l1kde()}}, \code{\link[=tidy.l1kde]{tidy.l1kde()}}, \link{l1kde_groups}
 }

@@ -48,15 +48,18 @@ default, the complete rows that were fitted.}
 \value{
 \code{as.data.frame}: \code{x}, \code{density} and \code{probability}, with \code{lwr} and \code{upr} for a band, which \code{tidy}
 calls \code{conf.low} and \code{conf.high}. Each atom in range has a row, where alone \code{probability} is
-positive; discrete data have no other rows. A joint fit has its variables and \code{density}.
+positive; discrete data have no other rows. A joint fit has its variables and \code{density}, on a
+grid that takes in their atoms.
 
 \code{glance}: \code{nobs} and Kish's \code{nobs.effective}; the distribution's \code{mean}, \code{sd} and \code{median}; its
-numbers of \code{modes} and \code{atoms}, and the \code{atom.mass}; \code{bw}, \code{degree}, \code{logLik}, \code{kernel} and
+numbers of \code{modes} and \code{atoms}, the \code{atom.mass} and the censored \code{mass.beyond};
+\code{bw}, \code{degree}, \code{logLik}, \code{kernel} and
 \code{map}. A joint fit has those that are not about one variable.
 
 \code{augment}: the rows, with the density \code{.fitted}, an atom's \code{.probability}, the distribution
 function \code{.cdf}, and the unweighted score \code{.loglik} of \code{\link[=l1_loglikeobs]{l1_loglikeobs()}}. A joint fit has the
-first and the last.
+first and the last. An interval has its \code{.probability} and its score. The fit's own rows come
+with any \code{freq}, and its intervals as \code{lower} and \code{upper}.
 }
 \description{
 \code{as.data.frame} and \code{tidy} give the curve, \code{glance} gives one row about the fit, and \code{augment}

@@ -1,5 +1,6 @@
 """Operations for R that give a fit as columns of values."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from pyl1kde._typing import Floats, Seed
 from pyl1kde.r._serve.drawings import tabulate
 from pyl1kde.r._serve.fits import results_of
 from pyl1kde.r._serve.wire import whole
-from pyl1kde.results import GroupedResults, JointResults, L1KDEResults
+from pyl1kde.results import JointResults, L1KDEResults
 
 _MOST_POINTS = 10_000_000
 _LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -114,10 +115,17 @@ def overview(state: Plain) -> Plain:
 def summarise(state: Plain) -> Plain:
     """The text, and its values for each group."""
     res = results_of(state)
-    summary = res.summary()
-    words = {"text": summary.as_text().split("\n"), "notes": (summary.extra_txt or "").splitlines()}
-    members = res.values() if isinstance(res, GroupedResults) else [res]
-    return words | {"members": list(map(_tables, members))}
+    members = list(res.values()) if isinstance(res, Mapping) else [res]
+    if isinstance(res, Mapping) and members[0]._fit.data.is_removed:
+        # Conditionals have no rows for a table of groups, so each gets its own summary.
+        summaries = [one.summary(title=f"{state['by']}: {key}") for key, one in res.items()]
+    else:
+        summaries = [res.summary()]
+    return {
+        "text": "\n\n".join(summary.as_text() for summary in summaries).split("\n"),
+        "notes": [line for each in summaries for line in (each.extra_txt or "").splitlines()],
+        "members": list(map(_tables, members)),
+    }
 
 
 def _tables(res: L1KDEResults | JointResults) -> Plain:

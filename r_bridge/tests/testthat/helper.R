@@ -52,3 +52,21 @@ drawn <- function(code) {
   }, finally = grDevices::dev.off())
   c(settings, page = paste(iconv(readLines(file), "latin1", "UTF-8"), collapse = "\n"))
 }
+
+# Whatever a user may do with any fit. Saving must change none of it.
+expect_whole <- function(fit) {
+  answers <- function(fit) {
+    list(summary(fit)$text, as.list(tidy(fit, n = 4))[["density"]], glance(fit)$logLik, nobs(fit))
+  }
+  files <- c(tempfile(), tempfile())
+  saveRDS(fit, files[1])
+  write_l1kde(fit, files[2])
+  expected <- answers(fit)
+  expect_identical(answers(readRDS(files[1])), expected)
+  expect_identical(answers(read_l1kde(files[2])), expected)
+  expect_output(print(fit), "L1 kernel density estimate")
+  expect_no_warning(drawn(plot(fit)))
+  if (requireNamespace("ggplot2", quietly = TRUE)) {
+    expect_no_warning(drawn(print(ggplot2::autoplot(fit))))
+  }
+}

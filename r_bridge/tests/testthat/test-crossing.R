@@ -153,11 +153,7 @@ test_that("Python starts only when needed, and never imports rpy2 or Matplotlib"
 test_that("a class whose numbers mean something else is refused", {
   classed <- function(x, class) structure(x, class = class)
   surv <- classed(cbind(time = skewed, status = 0:1), "Surv")
-  expect_error(l1kde(surv), "got Surv. Censored", class = "pyl1kde_type_error")
-  data <- data.frame(g = rep(1:2, 150))
-  data$surv <- surv
-  expect_error(l1kde(surv ~ g, data), "Censored")
-  expect_error(l1kde(~surv, data), "Censored")
+  expect_error(bw.yatracos(surv), "got Surv. Censored", class = "pyl1kde_type_error")
   fit <- l1kde(skewed)
   for (class in c("integer64", "units", "circular", "difftime", "unheard_of")) {
     x <- classed(skewed, class)

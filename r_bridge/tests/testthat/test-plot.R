@@ -19,7 +19,7 @@ test_that("atoms get their own axis beside a curve", {
 test_that("bands are shaded and explained, and groups are named", {
   fits <- l1kde(Sepal.Length ~ Species, iris)
   page <- drawn(plot(fits, band = "simultaneous"))$page
-  for (text in c(names(fits), "Species", "Sepal.Length", "true density", "\nh f\n")) {
+  for (text in c(names(fits), "Species", "Sepal.Length", "true curve", "\nh f\n")) {
     expect_match(page, text, fixed = TRUE)
   }
   expect_false(grepl("\nh f\n", drawn(plot(fits))$page))
