@@ -44,7 +44,8 @@ l1_modes <- function(fit, least.excess = 0.005, test = FALSE, level = 0.95, seed
     "test_modes",
     state = fit$state, least_excess = least.excess, level = level, rng = as_seed(seed)
   )
-  names(modes)[match(c("ci_lower", "ci_upper", "pvalue"), names(modes))] <- c("lwr", "upr", "p.value")
+  added <- match(c("ci_lower", "ci_upper", "pvalue"), names(modes))
+  names(modes)[added] <- c("lwr", "upr", "p.value")
   list2DF(modes)
 }
 

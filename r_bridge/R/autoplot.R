@@ -8,7 +8,7 @@
 #' @param object a result of [l1kde()].
 #' @param band,level,n,from,to as for [as.data.frame.l1kde()].
 #' @param levels,points as for [plot.l1kde_joint()].
-#' @param ... fixed aesthetics of the lines. For groups, also the arguments of their members' method.
+#' @param ... fixed aesthetics of the lines. For groups, also the arguments above.
 #' @return A ggplot. The data of groups have each grouping variable, for facets.
 #' @examplesIf pyl1kde_available() && requireNamespace("ggplot2", quietly = TRUE)
 #' library(ggplot2)

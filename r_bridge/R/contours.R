@@ -29,7 +29,8 @@ plot_joint_groups <- function(x, legend, col, lty, lwd, ..., log, levels = c(0.5
                               xlab = x[[1]]$data.name[1], ylab = x[[1]]$data.name[2]) {
   check_two_variables(x[[1]], "a plot of groups")
   log <- if (isTRUE(log)) "xy" else if (is.character(log)) log else ""
-  style <- lapply(list(col = col, lty = if (is.null(lty)) 1 else lty, lwd = lwd), rep_len, length(x))
+  if (is.null(lty)) lty <- 1
+  style <- lapply(list(col = col, lty = lty, lwd = lwd), rep_len, length(x))
   views <- Map(function(fit, col) joint_view(fit, levels, log, col, points), x, style$col)
   limits <- function(axis) range(sapply(views, function(view) view$sides[[axis]]$limits))
   graphics::plot.default(

@@ -22,7 +22,8 @@
 #'   list named by column. Values can be named as atoms only in a list.
 #'
 #' Passing back `bw = fit$H`, `transform = fit$transform` and `degree = fit$degree` gives the same
-#' estimate, since `transform` carries any atoms and clusters. With another `bw` it is only the maps.
+#' estimate, since `transform` carries any atoms and clusters. With another `bw` it is only the
+#' maps.
 #'
 #' @param fit,object,x a joint fit.
 #' @param column a variable's name or place.

@@ -138,7 +138,7 @@ l1kde.formula <- function(x, data, subset, weights, ..., freq, bounds = c(-Inf, 
 bound_variables <- function(formula) {
   left <- formula[[2]]
   if (length(formula) < 3 || !is.call(left) || !identical(left[[1]], quote(cbind))) return(list())
-  if (anyDuplicated(as.list(left)[-1])) refuse("value_error", "cbind() must hold each variable once")
+  if (anyDuplicated(as.list(left)[-1])) refuse("value_error", "cbind() repeats a variable")
   lapply(as.list(left)[-1], function(x) {
     is_arithmetic <- is.call(x) && !grepl("^[[:alpha:].]", label(x[[1]]))
     if (is_arithmetic) call("I", x) else x

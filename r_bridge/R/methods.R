@@ -17,7 +17,8 @@ print.l1kde <- function(x, digits = 4, ...) {
   }
   if (isTRUE(x$mass.beyond > 0)) {
     known <- toString(signif(x$known.range, digits))
-    fields["Censored"] <- sprintf("%.1f%% of the mass lies outside (%s)", 100 * x$mass.beyond, known)
+    hidden <- 100 * x$mass.beyond
+    fields["Censored"] <- sprintf("%.1f%% of the mass lies outside (%s)", hidden, known)
   }
   print_fields(fields)
   print_doubts(x, "Warning:")
@@ -65,7 +66,7 @@ format_size <- function(n) format(n, big.mark = ",", scientific = FALSE)
 #'
 #' - `statistics`: the columns of [glance.l1kde()], with a row for each group. A joint fit has a row
 #'   for each variable. `as.data.frame` and `knitr::kable` take this table from a summary.
-#' - `quantiles`: five of the `sample` and of the `estimate`.
+#' - `quantiles`: five of the `estimate`, and of the `sample` if that has exact rows.
 #' - `atoms`: each `value` and its `probability`. A joint fit also has its matrix `H`.
 #'
 #' `predict` gives the density or, with a band, a data frame of `x`, `fit`, `se`, `lwr` and `upr`.

@@ -89,7 +89,7 @@ as_intervals <- function(x) {
   l1_intervals(ifelse(status == 2, -Inf, time), upper)
 }
 
-# Data that carry their own counts, as values and `freq`, with the variables' names if they have any.
+# Data that carry their own counts, as values and `freq`, with any names of the variables.
 with_counts <- function(x, freq) {
   if (!inherits(x, c("table", "histogram"))) return(list(x = x, freq = freq))
   if (!is.null(freq)) refuse("value_error", "freq must be left out, since x holds the counts")

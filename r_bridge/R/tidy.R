@@ -57,7 +57,8 @@ tidy.l1kde <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
     as.data.frame(x, band = band, level = level, ...)
   }
   rows <- rows(...)
-  if (!is_joint(members_of(x)[[1]])) names(rows)[names(rows) %in% c("lwr", "upr")] <- c("conf.low", "conf.high")
+  if (is_joint(members_of(x)[[1]])) return(rows)
+  names(rows)[names(rows) %in% c("lwr", "upr")] <- c("conf.low", "conf.high")
   rows
 }
 

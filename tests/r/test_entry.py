@@ -21,9 +21,9 @@ def ask(operation, **arguments):
 
 
 def fit(x, operation="fit", weights=None, **more):
-    more |= {"names": "x"} if operation == "fit" else {"name": "x", "by": "g"}
-    bounds = (-np.inf, np.inf)
-    return ask(operation, x=x, weights=weights, bounds=bounds, options=OPTIONS, dropped=0, **more)
+    rows = {"x": x, "weights": weights} if operation == "fit" else [{"x": each} for each in x]
+    more |= {"names": "x", "dropped": 0} | ({} if operation == "fit" else {"by": "g"})
+    return ask(operation, rows=rows, bounds=(-np.inf, np.inf), options=OPTIONS, **more)
 
 
 def leaves(value):

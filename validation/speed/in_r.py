@@ -16,14 +16,17 @@ from validation.report import Bar, show
 HERE = Path(__file__).parent
 
 
-def run_in_r(script: str) -> pd.DataFrame:
-    """The CSV that a script writes, with the package freshly installed."""
+def run_with_package(script: Path, *arguments: Path) -> bytes:
+    """What a script prints, with the package freshly installed."""
     with TemporaryDirectory() as library:
         install = ["R", "CMD", "INSTALL", "-l", library, HERE.parents[1] / "r_bridge"]
         subprocess.run(install, check=True, capture_output=True)
         settings = os.environ | {"R_LIBS_USER": library, "RETICULATE_PYTHON": sys.executable}
-        rows = subprocess.check_output(["Rscript", HERE / script], env=settings)
-    return pd.read_csv(BytesIO(rows), skipinitialspace=True)
+        return subprocess.check_output(["Rscript", script, *arguments], env=settings)
+
+
+def run_in_r(script: str) -> pd.DataFrame:
+    return pd.read_csv(BytesIO(run_with_package(HERE / script)), skipinitialspace=True)
 
 
 def measure(_: np.random.Generator) -> Iterator[Bar]:

@@ -83,7 +83,7 @@ def _fit(members: dict[str, Rows], bounds: Any, options: Plain) -> dict[str, _Gr
         is_used = np.ones(len(x), bool)
         for read, given in ((as_weights, rows.weights), (as_counts, rows.freq)):
             if given is not None:
-                is_used &= given.any() and np.greater(read(given, x, len(x)), 0)
+                is_used &= given.any() and np.asarray(read(given, x, len(x))) > 0
         if not is_used.any():
             warnings.warn(f"group {key!r} was not fitted: it has no weight", GroupWarning, 1)
             continue

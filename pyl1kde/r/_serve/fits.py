@@ -67,11 +67,11 @@ def _describe(fit: AnyFit) -> Plain:
         return shared | {"x": x, "y": y, "atoms": atoms}
     matrix, maps = fit.plan.bandwidth, list(map(describe_map, fit.plan.transforms))
     shared |= {"H": matrix, "bw": np.sqrt(matrix.diagonal()), "transform": maps}
-    atoms = [
+    piles = [
         {"value": np.array(list(each)), "probability": np.array(list(each.values()))}
         for each in fit.strata.atoms
     ]
-    return shared | {"atoms": atoms, "has_parts": bool(fit.plan.parts) or any(fit.plan.atoms)}
+    return shared | {"atoms": piles, "has_parts": bool(fit.plan.parts) or any(fit.plan.atoms)}
 
 
 def _without_copy(reply: Plain, *path: str | int) -> Plain:

@@ -48,7 +48,7 @@ def grouped_model(
     if not members:
         raise ValueError("no group could be fitted: no rows")
     columns: Any = zip(*members.values(), strict=True)
-    pooled: Any = Rows(*(None if each[0] is None else np.concatenate(each) for each in columns))
+    pooled = Rows._make(None if each[0] is None else np.concatenate(each) for each in columns)
     values = pooled.x
     if (pairs := as_intervals(pooled.endog, "endog")) is not None:
         values = pd.arrays.IntervalArray.from_arrays(*pairs.T, closed="both")

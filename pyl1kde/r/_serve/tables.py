@@ -73,7 +73,7 @@ def joint_grid(state: Plain, n: float | None, start: Any, stop: Any, with_piles:
     A discrete variable's are its values. Another's are even, and its atoms only `with_piles`.
     """
     res = results_of(state)
-    size = np.count_nonzero(res.bw)
+    size = int(np.count_nonzero(res.bw))
     count = max(round(10_000 ** (1 / max(size, 2))), 3) if n is None else read_points(n)
     if count**size > _MOST_POINTS:
         raise ValueError(f"n must give at most {_MOST_POINTS:,} points; got {count}^{size}")
@@ -104,7 +104,9 @@ def _centre(res: L1KDEResults) -> Plain:
 
 def _quantiles(res: L1KDEResults) -> Plain:
     data = res._fit.data
-    sample = np.nan * _LEVELS if data.is_removed or data.has_intervals else data.sample.quantile(_LEVELS)
+    sample = (
+        np.nan * _LEVELS if data.is_removed or data.has_intervals else data.sample.quantile(_LEVELS)
+    )
     return {"probability": _LEVELS, "sample": sample, "estimate": res.ppf(_LEVELS)}
 
 

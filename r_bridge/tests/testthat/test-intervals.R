@@ -20,9 +20,8 @@ test_that("groups and variables give one frame, whose labels match its numbers",
   expect_equal(rows$estimate, c(rbind(median(fits), mean(fits))))
   joint <- l1kde(cbind(x, y) ~ g, data, bw = "hns")
   rows <- confint(joint, "mean", resamples = 20)
-  expect_equal(rows$sample, mapply(function(g, v) mean(data[data$g == g, v]), rows$g, rows$variable),
-    ignore_attr = TRUE
-  )
+  means <- mapply(function(g, v) mean(data[data$g == g, v]), rows$g, rows$variable)
+  expect_equal(rows$sample, unname(means))
   expect_identical(l1_describe(joint$a, 0.5, resamples = 20)$variable, rep(c("x", "y"), each = 3))
 })
 
@@ -34,7 +33,8 @@ test_that("a function written in R is resampled as it would be in Python", {
   expect_same(c(t(rows[-1])), in_python(paste0(call, ".summary_frame()"), x = skewed))
   rows <- l1_bootstrap(l1kde(x ~ g, data), median, resamples = 20)
   expect_identical(dim(attr(rows, "replicates")), c(20L, 3L))
-  rows <- l1_bootstrap(l1kde(~ x + y, data), function(f) mean(l1_conditional(f, x = 1)), resamples = 20)
+  given <- function(f) mean(l1_conditional(f, x = 1))
+  rows <- l1_bootstrap(l1kde(~ x + y, data), given, resamples = 20)
   expect_true(rows$lwr < rows$estimate && rows$estimate < rows$upr)
 
   expect_error(l1_bootstrap(fit, function(f) stop("mine")), "mine")

@@ -33,7 +33,7 @@ test_that("counts may pass the largest integer, be missing, and come in groups",
 
 test_that("counts are an aesthetic", {
   skip_if_not_installed("ggplot2")
-  curve <- function(data, mapping) ggplot2::layer_data(ggplot2::ggplot(data, mapping) + geom_l1kde())
+  curve <- function(...) ggplot2::layer_data(ggplot2::ggplot(...) + geom_l1kde())
   table <- curve(lines, ggplot2::aes(x, freq = n))
   rows <- curve(data.frame(x = counted), ggplot2::aes(x))
   expect_equal(table[c("x", "count")], rows[c("x", "count")], tolerance = 1e-4)
