@@ -26,7 +26,8 @@ def place(data: Data, value: float) -> str:
     low, high = data.sample.quantile([0.25, 0.75]).tolist()
     step, clock = (high - low) / 50, data.units
     if data.circle:
-        step = min(step, data.circle.period / 360)
+        step = min(step or np.inf, data.circle.period / 360)
+        value = data.circle.wrap(np.array(value)).item()
     if not (isinstance(clock, Clock) and isfinite(value)):
         return number(value, step)
     step = (step or np.ptp(data.sample.ends) / 50) * clock.seconds
@@ -34,7 +35,7 @@ def place(data: Data, value: float) -> str:
         return moment(clock, value, step)
     if _is_on_a_dial(data):
         return _on_the_dial(data, value, step)
-    name, length = span_unit(max(abs(low), abs(high)) or abs(value))
+    name, length = span_unit(abs(value))
     return f"{number(value / length, step / length)} {name}"
 
 
@@ -111,7 +112,9 @@ def tick_label(data: Data, at: float) -> str:
         )
         name, unit = next(short, span_unit(abs(seconds)))
         return f"{seconds / unit:.10g} {'d' if unit == DAY else name}"
-    return f"{at / tau * 2:.3g}π" if is_in_radians(data) and abs(at) > 1e-9 else f"{at + 0.0:.10g}"
+    if is_in_radians(data) and abs(halves := at / tau * 2) > 1e-9:
+        return {"1": "", "-1": "-"}.get(text := f"{halves:.3g}", text) + "π"
+    return f"{round(at, 12) + 0.0:.10g}"
 
 
 def is_in_radians(data: Data) -> bool:
