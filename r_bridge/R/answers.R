@@ -22,7 +22,8 @@
 #' `l1_hdr`: a data frame of the intervals that make up the shortest set of that probability. For a
 #' joint fit, the height of the density at that set's boundary.
 #'
-#' `l1_moments`: the mean, the variance (smoothing included) and the entropy in nats.
+#' `l1_moments`: the mean, the variance (smoothing included) and the entropy in nats. For dates and
+#' durations it is a list.
 #'
 #' `l1_expect`: the mean of `f`, atoms included, or a named vector for groups. It is a sum over the
 #' fit's table, and so is finite even where the integral diverges.
@@ -39,14 +40,19 @@
 l1_modes <- function(fit, least.excess = 0.005, test = FALSE, level = 0.95, seed = NULL) {
   if (is_grouped(fit)) return(by_group(fit, l1_modes, least.excess, test, level, seed))
   curve <- curve_of(fit)
-  if (!as_flag(test, "test")) return(list2DF(answer(curve, "modes", least_excess = least.excess)))
-  modes <- ask(
-    "test_modes",
-    state = fit$state, least_excess = least.excess, level = level, rng = as_seed(seed)
-  )
-  added <- match(c("ci_lower", "ci_upper", "pvalue"), names(modes))
-  names(modes)[added] <- c("lwr", "upr", "p.value")
-  list2DF(modes)
+  modes <- if (as_flag(test, "test")) {
+    ask(
+      "test_modes",
+      state = fit$state, least_excess = least.excess, level = level, rng = as_seed(seed)
+    )
+  } else {
+    answer(curve, "modes", least_excess = least.excess)
+  }
+  if (test) {
+    added <- match(c("ci_lower", "ci_upper", "pvalue"), names(modes))
+    names(modes)[added] <- c("lwr", "upr", "p.value")
+  }
+  list2DF(with_places(modes, fit, c("location", "lower", "upper", "lwr", "upr")))
 }
 
 #' @rdname l1_modes
@@ -56,14 +62,16 @@ l1_hdr <- function(fit, level = 0.95) {
     return(if (is_joint(fit[[1]])) sapply(fit, l1_hdr, level) else by_group(fit, l1_hdr, level))
   }
   if (is_joint(fit)) return(answer(surface_of(fit), "hdr_level", level = level))
-  list2DF(answer(curve_of(fit), "hdr", level = level))
+  list2DF(with_places(answer(curve_of(fit), "hdr", level = level), fit, c("lower", "upper")))
 }
 
 #' @rdname l1_modes
 #' @export
 l1_moments <- function(fit) {
   if (is_grouped(fit)) return(by_group(fit, function(one) list2DF(as.list(l1_moments(one)))))
-  vapply(c(mean = "mean", variance = "var", entropy = "entropy"), answer, 0, state = curve_of(fit))
+  members <- c(mean = "mean", variance = "var", entropy = "entropy")
+  moments <- lapply(members, answer, state = curve_of(fit))
+  if (is_timed(fit)) with_places(moments, fit, "mean") else unlist(moments)
 }
 
 #' @rdname l1_modes
@@ -71,11 +79,18 @@ l1_moments <- function(fit) {
 l1_expect <- function(fit, f, ..., lower = -Inf, upper = Inf) {
   f <- match.fun(f)
   values <- function(x) {
-    found <- f(x, ...)
+    found <- f(as_places(x, fit), ...)
     if (is.logical(found)) as.double(found) else c(found)
   }
   expect <- function(one) {
-    ask("expect", state = curve_of(one), f = values, lower = lower, upper = upper)
+    limit <- function(x, name) {
+      if (is.numeric(x) && all(is.infinite(x))) x else from_places(x, one, name)
+    }
+    ask(
+      "expect",
+      state = curve_of(one), f = values, lower = limit(lower, "lower"),
+      upper = limit(upper, "upper")
+    )
   }
   if (is_grouped(fit)) vapply(fit, expect, 0) else expect(fit)
 }

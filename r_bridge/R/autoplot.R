@@ -18,13 +18,16 @@
 autoplot.l1kde <- function(object, band = NULL, level = 0.95, n = NULL, from = NULL, to = NULL,
                            ...) {
   rows <- as.data.frame(object, n = n, from = from, to = to, band = band, level = level)
+  if (!is_dated(object)) rows$x <- as.vector(unclass(rows$x))
   has_curve <- any(rows$density > 0) || !any(rows$probability > 0)
   if (!has_curve) rows$density <- rows$probability
   shown <- c(x = "x", y = "density", probability = "probability")
   if (!is.null(band)) shown <- c(shown, lower = "lwr", upper = "upr")
   if (is_grouped(object)) shown <- c(shown, colour = "group")
+  unit <- if (is_timed(object)) paste(" per", if (is_dated(object)) "day" else "second")
   labels <- list(
-    x = variable_name(object), y = if (has_curve) "Density" else "Probability",
+    x = axis_name(variable_name(object), object),
+    y = if (has_curve) paste0("Density", unit) else "Probability",
     colour = attr(object, "by"),
     caption = if (!is.null(band)) {
       sprintf("Shaded: %g%% %s band for the true density", 100 * level, as_band(band))

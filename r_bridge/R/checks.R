@@ -11,7 +11,7 @@ conversions <- c(
   factor = "If it stands for numbers, convert it with as.numeric(as.character(.))",
   Surv = "Censored times are not exact values",
   l1_intervals = "Intervals are not exact values",
-  circular = "Angles cannot be fitted as points on a line",
+  circular = "Angles can be fitted only as one variable, by l1kde()",
   integer64 = "Convert it with as.numeric(), once the package bit64 is loaded",
   difftime = 'Convert it with, for example, as.numeric(., units = "days")',
   units = "Choose its unit, and then convert it with as.numeric()",
@@ -74,6 +74,12 @@ as_interval <- function(x, name) {
     refuse("value_error", name, " must be c(lower, upper) with lower < upper, such as c(0, Inf)")
   }
   as_numbers(x, name)
+}
+
+# Python checks dates, and takes no bounds at all beside a period.
+as_bounds <- function(x) {
+  if (is_time(x) && length(x) == 2) return(x)
+  if (any(is.finite(as_interval(x, "bounds")))) as_numbers(x, "bounds")
 }
 
 as_count <- function(x, name) {

@@ -79,12 +79,14 @@ rl1kde <- function(n, fit) {
   state <- if (is_joint(fit)) surface_of(fit) else curve_of(fit)
   draws <- answer(state, "rvs", size = n, rng = as_seed(NULL))
   if (is_joint(fit)) colnames(draws) <- fit$data.name
-  draws
+  as_places(draws, fit)
 }
 
 evaluate <- function(fit, method, x, name) {
   state <- curve_of(fit)
-  elementwise(x, name, function(points) ask("evaluate", state = state, method = method, x = points))
+  at <- function(points) ask("evaluate", state = state, method = method, x = points)
+  if (method %in% c("ppf", "isf", "quantiles")) return(as_places(elementwise(x, name, at), fit))
+  elementwise(from_places(x, fit, name), name, at)
 }
 
 # As with dnorm(), the result has the names, the shape and the NAs of x.

@@ -38,13 +38,14 @@ delayedAssign("StatL1kde", if (has_ggplot2()) ggplot2::ggproto(
   compute_panel = function(self, data, scales, bw = "yatracos", adjust = 1, kernel = NULL,
                            bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
                            atoms = "auto", seed = 0, n = 512, trim = FALSE, band = NULL,
-                           level = 0.95, band_as_rows = FALSE, flipped_aes = FALSE) {
+                           level = 0.95, period = NULL, band_as_rows = FALSE,
+                           flipped_aes = FALSE) {
     data <- ggplot2::flip_data(data, flipped_aes)
     options <- fit_options(bw, adjust, kernel, transform, degree, atoms, seed)
     # Ridges have a baseline each, so they are never stacked.
     grid <- if (is.null(data[["y"]])) "shared" else "wide"
     axis <- scales[[if (flipped_aes) "y" else "x"]]
-    curves <- panel_curves(data, axis, bounds, options, grid, n, trim, band, level)
+    curves <- panel_curves(data, axis, bounds, options, grid, n, trim, band, level, period = period)
     if (band_as_rows) curves <- lapply(curves, unfold_band)
     with_aesthetics(self, curves, data, scales, flipped_aes)
   },
@@ -118,7 +119,7 @@ violin_room <- function(data) {
 
 # A data frame for each group in the panel, by the group's number. The values are in `x`.
 panel_curves <- function(data, axis, bounds, options, grid, n, trim, band = NULL, level = 0.95,
-                         quantiles = NULL) {
+                         quantiles = NULL, period = NULL) {
   column <- function(name) if (!is.null(data[[name]])) as_numbers(data[[name]], name)
   groups <- factor(data$group)
   members <- split_rows(
@@ -130,8 +131,9 @@ panel_curves <- function(data, axis, bounds, options, grid, n, trim, band = NULL
   curves <- ask(
     "fit_curves",
     rows = members, labels = levels(groups), options = options,
-    bounds = axis_bounds(bounds, axis), limits = axis_limits(axis), grid = grid, n = n,
-    trim = as_flag(trim, "trim"), band = as_band(band), level = level, quantiles = quantiles
+    bounds = as_bounds(axis_bounds(bounds, axis)), period = period, limits = axis_limits(axis),
+    grid = grid, n = n, trim = as_flag(trim, "trim"), band = as_band(band), level = level,
+    quantiles = quantiles
   )
   names(members) <- levels(groups)
   Map(function(own, curve) {
@@ -175,9 +177,9 @@ on_axis <- function(values, axis) {
 
 axis_bounds <- function(bounds, axis) {
   if (is.numeric(bounds) && all(is.infinite(bounds))) return(as_interval(bounds, "bounds"))
-  as_interval(unclass(bounds), "bounds")
+  if (!is_time(bounds) || length(bounds) != 2) as_interval(bounds, "bounds")
   ends <- on_axis(bounds, axis)
-  # The logarithm has no value below zero, so nothing bounds it there.
+  # NA is an open end among dates, and the logarithm has no value below zero.
   ends[is.na(ends)] <- c(-Inf, Inf)[is.na(ends)]
   sort(ends)
 }

@@ -18,6 +18,8 @@
 #' `bounds` and `atoms` are still given in the data's units. The aesthetic `weight` gives importance
 #' weights, and `freq` the counts of a table.
 #'
+#' On a scale of dates or times, a density is per day or per second, as `geom_density`'s is.
+#'
 #' For ridgelines, pass `stat = "l1kde"` to `ggridges::geom_density_ridges()`. That geom draws no
 #' atoms, so add `stat_l1atoms()`, which marks each with a point whose size shows its probability.
 #'
@@ -32,7 +34,8 @@
 #' @param mapping,data,geom,position,na.rm,orientation,show.legend,inherit.aes as for
 #'   [ggplot2::geom_density()].
 #' @param ... fixed aesthetics, and these options of [l1kde()]: `bw`, `adjust`, `kernel`, `bounds`,
-#'   `transform`, `degree`, `atoms` and `seed`. `atom.labels = FALSE` leaves the atoms unlabelled.
+#'   `transform`, `degree`, `atoms`, `seed` and, but for violins, a number as `period`.
+#'   `atom.labels = FALSE` leaves the atoms unlabelled.
 #' @param band,level `"pointwise"` or `"simultaneous"` for a band, and its coverage, as in
 #'   [predict.l1kde()]. The resampling follows the option `seed`. Bands cannot be stacked.
 #' @param n the number of points on each curve, beside the atoms.

@@ -62,7 +62,11 @@ new_groups_of <- function(fits, newdata) {
 
 #' @rdname l1kde_groups
 #' @export
-quantile.l1kde_groups <- function(x, ...) do.call(rbind, lapply(x, quantile, ...))
+quantile.l1kde_groups <- function(x, ...) {
+  each <- lapply(x, quantile, ...)
+  if (!is_timed(x)) return(do.call(rbind, lapply(each, unclass)))
+  do.call(rbind, lapply(each, function(row) list2DF(lapply(as.list(row), unname))))
+}
 
 #' @export
 mean.l1kde_groups <- function(x, ...) by_member(x, mean)
@@ -70,7 +74,11 @@ mean.l1kde_groups <- function(x, ...) by_member(x, mean)
 #' @export
 median.l1kde_groups <- function(x, na.rm = FALSE, ...) by_member(x, median)
 
-by_member <- function(fits, f) if (is_joint(fits[[1]])) t(sapply(fits, f)) else sapply(fits, f)
+by_member <- function(fits, f) {
+  each <- lapply(fits, f)
+  if (is_joint(fits[[1]])) return(do.call(rbind, each))
+  `attributes<-`(unlist(each), c(list(names = names(fits)), scale_of(fits)$like))
+}
 
 #' @export
 nobs.l1kde_groups <- function(object, ...) as_size(sum(vapply(object, nobs, 0)))

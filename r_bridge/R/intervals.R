@@ -37,6 +37,10 @@
 #' @importFrom stats confint
 #' @export
 confint.l1kde <- function(object, parm = c("mean", "sd", "25%", "50%", "75%"), level = 0.95, ...) {
+  if (is_dated(object) && "sd" %in% parm) {
+    if (!missing(parm)) refuse("value_error", 'parm cannot be "sd" for dates; see ?l1kde_dates')
+    parm <- setdiff(parm, "sd")
+  }
   probs <- if (is.character(parm)) percentages(setdiff(parm, moment_terms)) else parm
   if (!is.numeric(probs) || !length(parm) || !isTRUE(all(probs > 0 & probs < 1))) {
     refuse("value_error", 'parm must be "mean", "sd" or percentages such as "99%", or else ',
@@ -47,11 +51,11 @@ confint.l1kde <- function(object, parm = c("mean", "sd", "25%", "50%", "75%"), l
   is_quantile <- !terms %in% moment_terms
   terms[is_quantile] <- percent_names(percentages(terms[is_quantile]))
   rows <- l1_describe(object, unique(probs), level, ...)
-  size <- 2 + length(unique(probs))
+  size <- 2 - is_dated(object) + length(unique(probs))
   rows <- list2DF(rows[outer(match(terms, rows$term), seq(0, nrow(rows) - 1, size), `+`), ])
-  if (is_grouped(object) || is_joint(object)) return(rows)
+  if (is_grouped(object) || is_joint(object) || is_timed(object)) return(rows)
   limits <- sprintf("%.7g %%", 50 + c(-50, 50) * level)
-  matrix(c(rows$lwr, rows$upr), ncol = 2, dimnames = list(terms, limits))
+  matrix(c(unclass(rows$lwr), unclass(rows$upr)), ncol = 2, dimnames = list(terms, limits))
 }
 
 #' @export
@@ -82,8 +86,9 @@ l1_describe <- function(fit, probs = c(0.25, 0.5, 0.75), level = 0.95, resamples
     own <- data.frame(term = c(moment_terms, percent_names(probs)))
     if (is_joint(fit)) stack_variables(fit, rep(list(own), length(fit$bw))) else own
   }
-  keys <- terms(fit)
-  beside(keys, structure(found, names = c("estimate", "lwr", "upr", "sample")))
+  names(found) <- c("estimate", "lwr", "upr", "sample")
+  rows <- beside(terms(fit), with_places(found, fit, names(found)))
+  if (is_dated(fit)) list2DF(rows[rows$term != "sd", ]) else rows
 }
 
 #' @rdname confint.l1kde
@@ -93,10 +98,12 @@ l1_bootstrap <- function(fit, statistic, ..., level = 0.95, resamples = 1000, se
   check_class(statistic, "statistic", "function", "a function of a fit")
   members <- lapply(members_of(fit), function(one) replace(one, c("x", "y", "atoms"), list(NULL)))
   terms <- vector("list", length(members))
+  like <- NULL
   of_resample <- function(key) {
     value <- statistic(replace(members[[key[1]]], "state", list(list(lent = key[2]))), ...)
     if (is.null(terms[[key[1]]])) terms[[key[1]]] <<- term_names(value)
-    c(value)
+    like <<- likeness(value)
+    if (is.null(like)) c(value) else as.double(unclass(value))
   }
   found <- ask(
     "bootstrap",
@@ -107,6 +114,8 @@ l1_bootstrap <- function(fit, statistic, ..., level = 0.95, resamples = 1000, se
     list2DF(structure(c(list(term), part$table), names = c("term", "estimate", "se", "lwr", "upr")))
   }, terms, found)
   rows <- if (is_grouped(fit)) stack_groups(fit, frames) else frames[[1]]
+  for (name in c("estimate", "lwr", "upr")) attributes(rows[[name]]) <- like
+  if (is_time(rows$estimate)) rows$se <- (rows$estimate + rows$se) - rows$estimate
   structure(rows, replicates = do.call(cbind, lapply(found, `[[`, "replicates")))
 }
 

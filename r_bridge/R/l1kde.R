@@ -31,7 +31,7 @@
 #'
 #' @param x a numeric vector, or a formula: `~ income` fits one variable, and `income ~ region` fits
 #'   each group. For several variables, see [l1kde_joint]. For a `table`, a `hist`, a `Surv` or
-#'   brackets, see [l1_intervals()].
+#'   brackets, see [l1_intervals()]. For dates and angles, see [l1kde_dates].
 #' @param bw the kernel's standard deviation on the transformed scale, or a rule for it:
 #'   `"yatracos"`, `"nrd0"`, `"nrd"`, `"ucv"`, `"bcv"`, `"SJ"`, `"SJ-dpi"`, `"hns"`, `"hpi"`,
 #'   `"hscv"`, `"l1"`, a [minimum_distance()] selector, or a function of the transformed values.
@@ -42,6 +42,7 @@
 #' @param freq the whole number of times that each row occurs. The fit is that of the repeated rows.
 #' @param ... in the formula method, options of the default method.
 #' @param bounds limits that the variable cannot pass, such as `c(0, Inf)`.
+#' @param period the length of one turn of periodic data, such as 360, or its two ends.
 #' @param transform `NULL` for the data's own scale, `"log"`, a map from [l1_transform()], or the
 #'   name of one of its families, whose parameters the data then choose. `"auto"` also chooses the
 #'   family.
@@ -62,6 +63,7 @@
 #'   [bw.yatracos()].
 #' - `atoms`: a data frame of the point masses. `y` is the density of the rest.
 #' - `mass.beyond`: the probability that censoring leaves outside `known.range`.
+#' - `scale`: for dates, durations and angles, what gives answers the data's class.
 #' - `terms`: the formula's variables, if there was one.
 #' - `state`: the data and the fit, in the versioned form of [write_l1kde()].
 #'
@@ -91,8 +93,8 @@ l1kde <- function(x, ...) UseMethod("l1kde")
 #' @rdname l1kde
 #' @export
 l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights = NULL, ...,
-                          freq = NULL, bounds = c(-Inf, Inf), transform = "auto", degree = "auto",
-                          atoms = "auto", na.rm = FALSE, seed = 0) {
+                          freq = NULL, bounds = c(-Inf, Inf), period = NULL, transform = "auto",
+                          degree = "auto", atoms = "auto", na.rm = FALSE, seed = 0) {
   counted <- with_counts(x, freq)
   origin <- list(
     call = generic_call(match.call()),
@@ -100,13 +102,13 @@ l1kde.default <- function(x, bw = "yatracos", adjust = 1, kernel = NULL, weights
   )
   check_no_dots(...)
   options <- fit_options(bw, adjust, kernel, transform, degree, atoms, seed)
-  fit_rows(counted$x, weights, counted$freq, NULL, bounds, na.rm, options, origin)
+  fit_rows(counted$x, weights, counted$freq, NULL, bounds, period, na.rm, options, origin)
 }
 
 #' @rdname l1kde
 #' @export
 l1kde.formula <- function(x, data, subset, weights, ..., freq, bounds = c(-Inf, Inf),
-                          na.rm = TRUE) {
+                          period = NULL, na.rm = TRUE) {
   call <- generic_call(match.call())
   request <- call[c(1, match(c("data", "subset", "weights", "freq"), names(call), 0))]
   request[[1]] <- quote(stats::model.frame)
@@ -129,8 +131,8 @@ l1kde.formula <- function(x, data, subset, weights, ..., freq, bounds = c(-Inf, 
     by.terms = terms(seq_along(columns)[-left])
   )
   fit_rows(
-    columns[left], stats::model.weights(frame), frame[["(freq)"]], columns[-left], bounds, na.rm,
-    fit_options(...), origin
+    columns[left], stats::model.weights(frame), frame[["(freq)"]], columns[-left], bounds, period,
+    na.rm, fit_options(...), origin
   )
 }
 
@@ -184,23 +186,25 @@ fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = 
 }
 
 # `by` has the grouping variables, if there are any.
-fit_rows <- function(x, weights, freq, by, bounds, na.rm, options, origin) {
+fit_rows <- function(x, weights, freq, by, bounds, period, na.rm, options, origin) {
   seen <- as_observed(x, "x")
+  origin$like <- if (is_time(period) && !is.null(seen$time)) likeness(period) else seen$like
+  if (is.null(period)) period <- seen$period
   groups <- if (length(by)) interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
   rows <- complete_rows(seen$x, weights, na.rm, seen$upper, freq, groups)
   settings <- if (is.matrix(seen$x)) {
     joint_settings(bounds, options, seen$names)
   } else {
     if (is_by_column(options$transform)) check_map(options$transform, "transform")
-    list(bounds = as_interval(bounds, "bounds"), options = options, names = origin$name)
+    list(bounds = as_bounds(bounds), options = options, names = origin$name)
   }
   # A matrix in a formula is one term, and its columns are found by name.
   if (length(attr(origin$terms, "term.labels")) != length(settings$names)) origin$terms <- NULL
   request <- function(operation, ...) {
     ask(
       operation, ...,
-      bounds = settings$bounds, options = settings$options, names = settings$names,
-      dropped = rows$dropped
+      domain = list(bounds = settings$bounds, period = period, time = seen$time),
+      options = settings$options, names = settings$names, dropped = rows$dropped
     )
   }
   if (is.null(groups)) return(new_member(request("fit", rows = rows[row_columns]), origin))
@@ -228,7 +232,10 @@ new_fit <- function(reply, origin) {
     atoms = list2DF(reply$atoms), mass.beyond = reply$mass_beyond,
     known.range = reply$known_range, terms = origin$terms, state = reply$state
   )
-  structure(fit, class = c("l1kde", "density"))
+  class(fit) <- c("l1kde", "density")
+  fit$scale <- new_scale(reply$state$data$clock, origin$like)
+  fit$atoms <- with_places(fit$atoms, fit, "value")
+  with_places(fit, fit, c("x", "known.range"), whole = FALSE)
 }
 
 # All that Python needs to rebuild a fit.
@@ -240,7 +247,8 @@ state_of <- function(fit, name = "fit") {
 # The same less the data, for questions that the curve alone can answer.
 curve_of <- function(fit, name = "fit") {
   check_single(fit, name)
-  fit$state[names(fit$state) != "data"]
+  period <- fit$state$data$period
+  c(fit$state[names(fit$state) != "data"], if (!is.null(period)) list(period = period))
 }
 
 # A joint fit needs its rows only if they are its components.

@@ -9,6 +9,7 @@ print.l1kde <- function(x, digits = 4, ...) {
     scale <- if (map_formula(x$transform) != "none") " on the mapped scale"
     fields["Map"] <- map_formula(x$transform)
     fields["Bandwidth"] <- paste0(format(x$bw, digits = digits), scale)
+    if (is_timed(x)) fields["Unit"] <- if (is_dated(x)) "day" else "second"
     fields["Kernel"] <- paste0(x$kernel, ", degree ", x$degree)
   }
   if (nrow(x$atoms)) {
@@ -16,7 +17,7 @@ print.l1kde <- function(x, digits = 4, ...) {
     fields["Atoms"] <- sprintf("%d, with %.1f%% of the mass", nrow(x$atoms), mass)
   }
   if (isTRUE(x$mass.beyond > 0)) {
-    known <- toString(signif(x$known.range, digits))
+    known <- toString(if (is_timed(x)) format(x$known.range) else signif(x$known.range, digits))
     hidden <- 100 * x$mass.beyond
     fields["Censored"] <- sprintf("%.1f%% of the mass lies outside (%s)", hidden, known)
   }
@@ -99,6 +100,7 @@ summary.l1kde <- function(object, ...) {
 
 summary_tables <- function(fit, parts) {
   if (!is_joint(fit)) parts$statistics[[1]] <- with_choices(parts$statistics[[1]], fit)
+  parts[-1] <- lapply(parts[-1], lapply, with_places, fit, c("value", "sample", "estimate"))
   tables <- lapply(parts, function(part) {
     if (is_joint(fit)) stack_variables(fit, lapply(part, list2DF)) else list2DF(part[[1]])
   })
@@ -128,14 +130,16 @@ predict.l1kde <- function(object, newdata = NULL, band = NULL, level = 0.95, res
   }
   if (is.null(band)) return(at_rows(object, "predict", newdata))
   prefix <- c(pointwise = "mean_ci_", simultaneous = "simultaneous_ci_")[as_band(band)]
-  x <- if (!is.null(newdata)) as_column(new_values(object, newdata), "newdata")
+  x <- from_places(new_values(object, newdata), object, "newdata")
+  if (!is.null(x)) x <- as_column(x, "newdata")
   columns <- ask(
     "bands",
     state = state_of(object), x = x, level = level, resamples = resamples, rng = as_seed(seed)
   )
   data.frame(
-    x = columns[["x"]], fit = columns[["mean"]], se = columns[["mean_se"]],
-    lwr = columns[[paste0(prefix, "lower")]], upr = columns[[paste0(prefix, "upper")]]
+    x = as_places(columns[["x"]], object, whole = FALSE), fit = columns[["mean"]],
+    se = columns[["mean_se"]], lwr = columns[[paste0(prefix, "lower")]],
+    upr = columns[[paste0(prefix, "upper")]]
   )
 }
 
@@ -155,17 +159,19 @@ at_rows <- function(fit, method, newdata) {
 }
 
 new_values <- function(fit, newdata) {
-  if (!is.list(newdata)) return(newdata)
+  if (!is.list(newdata) || is_time(newdata)) return(newdata)
   columns <- new_columns(fit, newdata)
   if (is_joint(fit)) return(structure(columns, names = fit$data.name))
-  if (has_intervals(columns[[1]])) as_intervals(columns[[1]]) else as_column(columns, "newdata")
+  x <- columns[[1]]
+  if (has_intervals(x)) return(as_intervals(x))
+  if (is_time(x) || is_angle(x)) x else as_column(columns, "newdata")
 }
 
 # The rows that were fitted: a vector, intervals, or a matrix.
 own_values <- function(fit) {
   values <- ask("rows", state = fit$state)
   if (is_joint(fit)) return(structure(values, dimnames = list(NULL, fit$data.name)))
-  if (is.matrix(values)) l1_intervals(values[, 1], values[, 2]) else values
+  if (is.matrix(values)) l1_intervals(values[, 1], values[, 2]) else as_places(values, fit)
 }
 
 as_band <- function(band) {
@@ -201,7 +207,7 @@ is_unnamed <- function(fit) {
 #' @importFrom stats quantile
 #' @export
 quantile.l1kde <- function(x, probs = c(0.05, 0.25, 0.5, 0.75, 0.95), names = TRUE, ...) {
-  quantiles <- evaluate(x, "ppf", unname(probs), "probs")
+  quantiles <- evaluate(x, "quantiles", unname(probs), "probs")
   if (names) names(quantiles) <- percent_names(probs)
   quantiles
 }
@@ -217,12 +223,12 @@ logLik.l1kde <- function(object, ...) {
 
 #' @rdname summary.l1kde
 #' @export
-mean.l1kde <- function(x, ...) answer(curve_of(x), "mean")
+mean.l1kde <- function(x, ...) as_places(answer(curve_of(x), "mean"), x)
 
 #' @rdname summary.l1kde
 #' @importFrom stats median
 #' @export
-median.l1kde <- function(x, na.rm = FALSE, ...) ql1kde(0.5, x)
+median.l1kde <- function(x, na.rm = FALSE, ...) evaluate(x, "quantiles", 0.5, "p")
 
 #' @rdname summary.l1kde
 #' @importFrom stats nobs

@@ -113,10 +113,16 @@ table_values <- function(labels) {
   values
 }
 
-# The columns of pyl1kde/r/_serve/rows.py that hold the values, and the variables' names.
+# The columns of pyl1kde/r/_serve/rows.py that hold the values, and what those stand for.
 as_observed <- function(x, name) {
   if (is.data.frame(x) && length(x) == 1) x <- x[[1]]
   if (has_intervals(x)) return(interval_ends(x))
+  if (is_time(x) && NCOL(x) == 1) {
+    return(list(x = in_seconds(x), time = time_kind(x), like = likeness(x)))
+  }
+  if (is_angle(x) && NCOL(x) == 1) {
+    return(list(x = as.double(unclass(x)), period = own_period(x), like = likeness(x)))
+  }
   if (NCOL(x) == 1) return(list(x = as_column(x, name)))
   list(x = as_table(x, name), names = column_names(x))
 }

@@ -28,6 +28,7 @@
 #' @param hist whether to add the data's histogram or, to a cdf or sf, their steps.
 #' @param fill whether to shade under the curve. By default only ridges and violins are shaded.
 #' @param scale.by.size whether each group's area is its share of the rows, or of the weight.
+#' @param polar whether a periodic density goes round a circle. `lines` needs a plot that does not.
 #' @return The fit, invisibly.
 #' @examplesIf pyl1kde_available()
 #' plot(l1kde(faithful$eruptions), band = "simultaneous")
@@ -40,10 +41,10 @@
 #' @order 1
 #' @export
 plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, ...,
-                       kind = "density", log = FALSE, hist = FALSE, fill = FALSE) {
+                       kind = "density", log = FALSE, hist = FALSE, fill = FALSE, polar = TRUE) {
   options <- plot_options(kind, band, log, hist, fill, rug = as_flag(rug, "rug"))
   style <- list(col = col, lty = lty, lwd = lwd)
-  plot_fits(list(x), x$data.name, NULL, options, log, style, NULL, ...)
+  plot_fits(list(x), x$data.name, NULL, options, log, style, NULL, polar, ...)
   invisible(x)
 }
 
@@ -52,7 +53,7 @@ plot.l1kde <- function(x, band = NULL, rug = TRUE, col = 1, lty = 1, lwd = 1.5, 
 plot.l1kde_groups <- function(x, band = NULL, legend = "auto",
                               col = grDevices::hcl.colors(length(x), "Dark 3"), lty = NULL,
                               lwd = 1.5, ..., kind = "overlay", log = FALSE, hist = FALSE,
-                              fill = NULL, scale.by.size = FALSE) {
+                              fill = NULL, scale.by.size = FALSE, polar = TRUE) {
   if (is_joint(x[[1]])) {
     if (!is.null(band) || kind != "overlay" || hist) {
       refuse("value_error", "band, kind and hist are for fits of one variable; see l1_marginal()")
@@ -63,7 +64,7 @@ plot.l1kde_groups <- function(x, band = NULL, legend = "auto",
   scaled <- as_flag(scale.by.size, "scale.by.size")
   options <- plot_options(kind, band, log, hist, fill, scale_by_size = scaled)
   style <- list(col = col, lty = lty, lwd = lwd)
-  plot_fits(x, attr(x, "data.name"), attr(x, "by"), options, log, style, legend, ...)
+  plot_fits(x, attr(x, "data.name"), attr(x, "by"), options, log, style, legend, polar, ...)
   invisible(x)
 }
 
@@ -76,7 +77,7 @@ lines.l1kde <- function(x, band = NULL, col = 1, ..., kind = "density", log = FA
     refuse("value_error", "log = TRUE needs a plot with a log axis; draw that with log = TRUE too")
   }
   options <- plot_options(kind, band, log, hist, fill)
-  xlim <- sort(graphics::grconvertX(0:1, "npc"))
+  xlim <- `attributes<-`(sort(graphics::grconvertX(0:1, "npc")), scale_of(x)$like)
   view <- lay_out(list(x), "", options, xlim, NULL, if (graphics::par("xlog")) "x" else "")
   draw_layer(view$layers[[1]], atom_axis(view), col = col, ...)
   invisible(x)
@@ -95,20 +96,23 @@ plot_options <- function(kind, band, log, hist, fill, ...) {
 
 log_axes <- c("", "x", "y", "xy", "yx")
 
-lay_out <- function(fits, name, options, xlim, ylim, log, by = NULL) {
-  ask(
+lay_out <- function(fits, name, options, xlim, ylim, log, by = NULL, polar = FALSE) {
+  view <- ask(
     "lay_out",
-    states = lapply(unname(fits), state_of), name = name, groups = names(fits), options = options,
-    by = by, xlim = xlim, ylim = ylim, log = if (is.character(log)) log
+    states = lapply(unname(fits), state_of), name = axis_name(name, fits[[1]]),
+    groups = names(fits), options = options, by = by, xlim = from_places(xlim, fits[[1]], "xlim"),
+    ylim = ylim, log = if (is.character(log)) log, polar = as_flag(polar, "polar")
   )
+  in_own_units(view, fits[[1]])
 }
 
 # These names start with a dot, so that a user's argument cannot match one by its first letters.
-plot_fits <- function(.fits, .name, .by, .options, .log, .style, .legend, ..., xlim = NULL,
-                      ylim = NULL, xlab = view$xlabel, ylab = view$ylabel) {
-  view <- lay_out(.fits, .name, .options, xlim, ylim, .log, .by)
+plot_fits <- function(.fits, .name, .by, .options, .log, .style, .legend, .polar, ...,
+                      xlim = NULL, ylim = NULL, xlab = view$xlabel, ylab = view$ylabel) {
+  view <- lay_out(.fits, .name, .options, xlim, ylim, .log, .by, .polar)
   if (is.null(.style$lty)) .style$lty <- 1 + vapply(view$layers, `[[`, 0, "dash")
   style <- lapply(.style, rep_len, length(.fits))
+  if (!is.null(view$round)) return(plot_round(view, .fits[[1]], style, .legend, xlab, ylab, ...))
   if (.options$kind == "facet") return(plot_facets(view, style, xlab, ylab, ...))
   if (view$has_rows) return(plot_rows(view, style, xlab, if (missing(ylab)) .by else ylab, ...))
 
@@ -119,12 +123,14 @@ plot_fits <- function(.fits, .name, .by, .options, .log, .style, .legend, ..., x
   if (!is.null(key)) do.call(graphics::legend, key$arguments)
 }
 
-plot_panel <- function(view, style, chosen, ..., yaxp = view$ticks,
+plot_panel <- function(view, style, chosen, ..., yaxp = view$ticks, xaxt = "s",
                        atom_label = view$atom_label) {
   graphics::plot.default(
     NA,
-    xlim = view$xlim, ylim = view$ylim, log = view$log, xaxs = "i", yaxs = "i", yaxp = yaxp, ...
+    xlim = view$xlim, ylim = view$ylim, log = view$log, xaxs = "i", yaxs = "i", yaxp = yaxp,
+    xaxt = if (is.null(view$dates)) xaxt else "n", ...
   )
+  if (!is.null(view$dates)) graphics::Axis(view$dates, side = 1, xaxt = xaxt)
   if (view$has_rows) graphics::abline(h = layer_bases(view), col = faded("black", 0.12))
   height <- atom_axis(view, atom_label)
   for (i in chosen) {

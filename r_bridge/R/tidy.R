@@ -72,11 +72,13 @@ tidy.l1kde_joint <- tidy.l1kde
 #' @export
 as.data.frame.l1kde <- function(x, row.names = NULL, optional = FALSE, ..., n = NULL, from = NULL,
                                 to = NULL, band = NULL, level = 0.95, seed = NULL) {
-  list2DF(ask(
+  end <- function(value, name) as_ends(from_places(value, x, name), name, 1)
+  columns <- ask(
     "curve_table",
-    state = x$state, n = n, start = as_ends(from, "from", 1), stop = as_ends(to, "to", 1),
-    band = as_band(band), level = level, rng = if (!is.null(band)) as_seed(seed)
-  ))
+    state = x$state, n = n, start = end(from, "from"), stop = end(to, "to"), band = as_band(band),
+    level = level, rng = if (!is.null(band)) as_seed(seed)
+  )
+  list2DF(with_places(columns, x, "x", whole = FALSE))
 }
 
 #' @export
@@ -109,6 +111,8 @@ as_ends <- function(x, name, count) {
 glance.l1kde <- function(x, ...) list2DF(with_choices(ask("overview", state = x$state), x))
 
 with_choices <- function(row, fit) {
+  row <- with_places(row, fit, c("mean", "median"))
+  if (!is_joint(fit)) row$sd <- as_spans(row$sd, fit)
   c(row, kernel = fit$kernel, map = if (!is_joint(fit)) map_formula(fit$transform))
 }
 
@@ -202,7 +206,7 @@ simulate.l1kde <- function(object, nsim = 1, seed = NULL, ...) {
   draws <- ask("draw", states = lapply(fits, state_of), sizes = nsim * sizes, rng = seed)
   samples <- lapply(seq_len(nsim), function(i) {
     own <- Map(take, draws, lapply(sizes, function(size) (i - 1) * size + seq_len(size)))
-    if (!is_joint(fits[[1]])) return(unlist(own)[order(order(groups))])
+    if (!is_joint(fits[[1]])) return(as_places(unlist(own)[order(order(groups))], object))
     rows <- take(do.call(rbind, own), order(order(groups)))
     structure(rows, dimnames = list(NULL, fits[[1]]$data.name))
   })

@@ -30,6 +30,8 @@ pack <- function(value, name, held) {
     NULL
   } else if (is.function(value)) {
     callback(value, name, held)
+  } else if (is_time(value)) {
+    pack(list(.seconds = in_seconds(value), .time = time_kind(value)), name, held)
   } else if (is.list(value)) {
     labels <- if (is.null(names(value))) rep(name, length(value)) else names(value)
     items <- lapply(seq_along(value), function(i) pack(value[[i]], labels[i], held))

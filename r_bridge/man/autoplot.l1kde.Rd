@@ -25,7 +25,7 @@
 
 \item{band, level, n, from, to}{as for \code{\link[=as.data.frame.l1kde]{as.data.frame.l1kde()}}.}
 
-\item{...}{fixed aesthetics of the lines. For groups, also the arguments of their members' method.}
+\item{...}{fixed aesthetics of the lines. For groups, also the arguments above.}
 
 \item{levels, points}{as for \code{\link[=plot.l1kde_joint]{plot.l1kde_joint()}}.}
 }

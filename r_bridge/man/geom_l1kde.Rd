@@ -58,7 +58,8 @@ stat_l1atoms(
 \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}}.}
 
 \item{...}{fixed aesthetics, and these options of \code{\link[=l1kde]{l1kde()}}: \code{bw}, \code{adjust}, \code{kernel}, \code{bounds},
-\code{transform}, \code{degree}, \code{atoms} and \code{seed}. \code{atom.labels = FALSE} leaves the atoms unlabelled.}
+\code{transform}, \code{degree}, \code{atoms}, \code{seed} and, but for violins, a number as \code{period}.
+\code{atom.labels = FALSE} leaves the atoms unlabelled.}
 
 \item{band, level}{\code{"pointwise"} or \code{"simultaneous"} for a band, and its coverage, as in
 \code{\link[=predict.l1kde]{predict.l1kde()}}. The resampling follows the option \code{seed}. Bands cannot be stacked.}
@@ -86,6 +87,8 @@ has only atoms, \code{density} is their probability, and the axis shows it.
 With a transformed scale, such as \code{scale_x_log10()}, the estimate is of the transformed values.
 \code{bounds} and \code{atoms} are still given in the data's units. The aesthetic \code{weight} gives importance
 weights, and \code{freq} the counts of a table.
+
+On a scale of dates or times, a density is per day or per second, as \code{geom_density}'s is.
 
 For ridgelines, pass \code{stat = "l1kde"} to \code{ggridges::geom_density_ridges()}. That geom draws no
 atoms, so add \code{stat_l1atoms()}, which marks each with a point whose size shows its probability.

@@ -42,7 +42,8 @@ and need no adjusting. The highest mode's is 0.
 \code{l1_hdr}: a data frame of the intervals that make up the shortest set of that probability. For a
 joint fit, the height of the density at that set's boundary.
 
-\code{l1_moments}: the mean, the variance (smoothing included) and the entropy in nats.
+\code{l1_moments}: the mean, the variance (smoothing included) and the entropy in nats. For dates and
+durations it is a list.
 
 \code{l1_expect}: the mean of \code{f}, atoms included, or a named vector for groups. It is a sum over the
 fit's table, and so is finite even where the integral diverges.

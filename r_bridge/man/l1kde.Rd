@@ -17,6 +17,7 @@ l1kde(x, ...)
   ...,
   freq = NULL,
   bounds = c(-Inf, Inf),
+  period = NULL,
   transform = "auto",
   degree = "auto",
   atoms = "auto",
@@ -24,12 +25,22 @@ l1kde(x, ...)
   seed = 0
 )
 
-\method{l1kde}{formula}(x, data, subset, weights, ..., freq, bounds = c(-Inf, Inf), na.rm = TRUE)
+\method{l1kde}{formula}(
+  x,
+  data,
+  subset,
+  weights,
+  ...,
+  freq,
+  bounds = c(-Inf, Inf),
+  period = NULL,
+  na.rm = TRUE
+)
 }
 \arguments{
 \item{x}{a numeric vector, or a formula: \code{~ income} fits one variable, and \code{income ~ region} fits
 each group. For several variables, see \link{l1kde_joint}. For a \code{table}, a \code{hist}, a \code{Surv} or
-brackets, see \code{\link[=l1_intervals]{l1_intervals()}}.}
+brackets, see \code{\link[=l1_intervals]{l1_intervals()}}. For dates and angles, see \link{l1kde_dates}.}
 
 \item{...}{in the formula method, options of the default method.}
 
@@ -47,6 +58,8 @@ Epanechnikov's with \code{minimum_distance}.}
 \item{freq}{the whole number of times that each row occurs. The fit is that of the repeated rows.}
 
 \item{bounds}{limits that the variable cannot pass, such as \code{c(0, Inf)}.}
+
+\item{period}{the length of one turn of periodic data, such as 360, or its two ends.}
 
 \item{transform}{\code{NULL} for the data's own scale, \code{"log"}, a map from \code{\link[=l1_transform]{l1_transform()}}, or the
 name of one of its families, whose parameters the data then choose. \code{"auto"} also chooses the
@@ -74,6 +87,7 @@ the same curve. \code{bw} is on the transformed scale; for a bandwidth to use el
 \code{\link[=bw.yatracos]{bw.yatracos()}}.
 \item \code{atoms}: a data frame of the point masses. \code{y} is the density of the rest.
 \item \code{mass.beyond}: the probability that censoring leaves outside \code{known.range}.
+\item \code{scale}: for dates, durations and angles, what gives answers the data's class.
 \item \code{terms}: the formula's variables, if there was one.
 \item \code{state}: the data and the fit, in the versioned form of \code{\link[=write_l1kde]{write_l1kde()}}.
 }

@@ -120,7 +120,8 @@ list named by column. Values can be named as atoms only in a list.
 }
 
 Passing back \code{bw = fit$H}, \code{transform = fit$transform} and \code{degree = fit$degree} gives the same
-estimate, since \code{transform} carries any atoms and clusters. With another \code{bw} it is only the maps.
+estimate, since \code{transform} carries any atoms and clusters. With another \code{bw} it is only the
+maps.
 }
 \examples{
 \dontshow{if (pyl1kde_available()) withAutoprint(\{ # examplesIf}

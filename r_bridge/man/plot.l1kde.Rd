@@ -17,7 +17,8 @@
   kind = "density",
   log = FALSE,
   hist = FALSE,
-  fill = FALSE
+  fill = FALSE,
+  polar = TRUE
 )
 
 \method{plot}{l1kde_groups}(
@@ -32,7 +33,8 @@
   log = FALSE,
   hist = FALSE,
   fill = NULL,
-  scale.by.size = FALSE
+  scale.by.size = FALSE,
+  polar = TRUE
 )
 
 \method{lines}{l1kde}(
@@ -70,6 +72,8 @@ heights.}
 \item{hist}{whether to add the data's histogram or, to a cdf or sf, their steps.}
 
 \item{fill}{whether to shade under the curve. By default only ridges and violins are shaded.}
+
+\item{polar}{whether a periodic density goes round a circle. \code{lines} needs a plot that does not.}
 
 \item{legend}{\code{"auto"} for a place that covers nothing, a position such as \code{"topright"}, or
 \code{NULL} for none. It names at most 20 groups.}

@@ -56,7 +56,7 @@ and three data frames:
 \itemize{
 \item \code{statistics}: the columns of \code{\link[=glance.l1kde]{glance.l1kde()}}, with a row for each group. A joint fit has a row
 for each variable. \code{as.data.frame} and \code{knitr::kable} take this table from a summary.
-\item \code{quantiles}: five of the \code{sample} and of the \code{estimate}.
+\item \code{quantiles}: five of the \code{estimate}, and of the \code{sample} if that has exact rows.
 \item \code{atoms}: each \code{value} and its \code{probability}. A joint fit also has its matrix \code{H}.
 }
 

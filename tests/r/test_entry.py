@@ -23,7 +23,7 @@ def ask(operation, **arguments):
 def fit(x, operation="fit", weights=None, **more):
     rows = {"x": x, "weights": weights} if operation == "fit" else [{"x": each} for each in x]
     more |= {"names": "x", "dropped": 0} | ({} if operation == "fit" else {"by": "g"})
-    return ask(operation, rows=rows, bounds=(-np.inf, np.inf), options=OPTIONS, **more)
+    return ask(operation, rows=rows, domain={"bounds": None}, options=OPTIONS, **more)
 
 
 def leaves(value):

@@ -9,10 +9,12 @@ import numpy as np
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._input.counts import as_counts
 from pyl1kde._input.rows import as_weights, check_within, read_bounds
+from pyl1kde._input.units import NUMBERS
+from pyl1kde._input.variable import read_period
 from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats, Interval
 from pyl1kde.models import GroupWarning
-from pyl1kde.r._serve.rows import Rows, grouped_model
+from pyl1kde.r._serve.rows import Domain, Rows, grouped_model
 from pyl1kde.r._serve.settings import read_options
 from pyl1kde.r._serve.tables import band_columns, read_points
 from pyl1kde.r._serve.wire import whole
@@ -36,7 +38,8 @@ class _Group(NamedTuple):
 def fit_curves(
     rows: list[Plain],
     labels: Any,
-    bounds: Floats,
+    bounds: Floats | None,
+    period: Any,
     options: Plain,
     limits: Floats,
     grid: str,
@@ -54,12 +57,14 @@ def fit_curves(
     levels = np.atleast_1d(np.asarray(() if quantiles is None else quantiles, float))
     if not ((levels >= 0) & (levels <= 1)).all():
         raise ValueError(f"quantiles must lie between 0 and 1; got {quantiles!r}")
-    groups = _fit(dict(zip(keys, map(Rows.sent, rows), strict=True)), bounds, read_options(options))
+    members = dict(zip(keys, map(Rows.sent, rows), strict=True))
+    groups = _fit(members, Domain(bounds, period), read_options(options))
+    turn = None if period is None else read_period(period, NUMBERS)
     is_discrete = all(group.distribution.continuous is None for group in groups.values())
 
     def points(spanned: Sequence[_Group], followed: Sequence[_Group]) -> Floats:
         atoms = np.concatenate([group.distribution.places for group in followed])
-        low, high = np.clip(_span(spanned, trim), *limits)
+        low, high = np.clip(turn or _span(spanned, trim), *limits)
         line = () if is_discrete and grid != "wide" else _points(followed, low, high, count)
         return np.union1d(line, atoms[(low <= atoms) & (atoms <= high)])
 
@@ -75,11 +80,11 @@ def fit_curves(
     return [curves.get(key) for key in keys]
 
 
-def _fit(members: dict[str, Rows], bounds: Any, options: Plain) -> dict[str, _Group]:
+def _fit(members: dict[str, Rows], domain: Domain, options: Plain) -> dict[str, _Group]:
     varied, groups = {}, {}
     for key, rows in members.items():
-        x = rows.x
-        check_within(read_bounds(bounds), x, "endog")
+        x = rows.x if domain.period is None else read_period(domain.period, NUMBERS).wrap(rows.x)
+        check_within(read_bounds(domain.bounds), x, "endog")
         is_used = np.ones(len(x), bool)
         for read, given in ((as_weights, rows.weights), (as_counts, rows.freq)):
             if given is not None:
@@ -91,19 +96,19 @@ def _fit(members: dict[str, Rows], bounds: Any, options: Plain) -> dict[str, _Gr
         groups[key] = _Group(Distribution(None, {ends[0]: 1.0}), ends, None)
         if ends[0] < ends[1]:
             varied[key] = rows
-    for key, results in _results(varied, bounds, options).items():
+    for key, results in _results(varied, domain, options).items():
         groups[key] = _Group(results._fit.distribution, groups[key].ends, results)
     return {key: g for key, g in groups.items() if g.results is not None or key not in varied}
 
 
-def _results(members: dict[str, Rows], bounds: Any, options: Plain) -> Any:
+def _results(members: dict[str, Rows], domain: Domain, options: Plain) -> Any:
     if members and not isinstance(options["atoms"], str | None):
         # The atoms are named for the whole plot, and this panel may have only some.
         values = np.concatenate([rows.x for rows in members.values()])
         options = options | {"atoms": np.intersect1d(options["atoms"], values).tolist()}
     if len(members) < 2:
-        return {key: rows.model(bounds).fit(**options) for key, rows in members.items()}
-    return grouped_model(members, bounds).fit(**options)
+        return {key: rows.model(domain).fit(**options) for key, rows in members.items()}
+    return grouped_model(members, domain).fit(**options)
 
 
 def _span(groups: Sequence[_Group], trim: bool) -> Interval:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyl1kde._report import layouts, legends, view
+from pyl1kde._report import layouts, legends, scales, view
 from pyl1kde._report.choices import read_choices
 from pyl1kde._report.joint_view import JointView, read_levels
 from pyl1kde._store.plans import Plain, read_pair, read_texts
@@ -23,6 +23,7 @@ def lay_out(
     xlim: Floats | None,
     ylim: Floats | None,
     log: str | None,
+    polar: bool = False,
 ) -> Plain:
     """`log` names the log axes, as in R. With None, a spike gets a log axis of heights."""
     fits, labels = (
@@ -39,17 +40,26 @@ def lay_out(
         fits, labels, choices, log_x, None if xlim is None else read_pair(xlim)
     )
     floor, top, is_spike = layout.heights
+    data = fits[0].data
+    dial: Plain | None = None
+    if polar and data.circle and choices.curve == "density" and choices.arrangement == "overlay":
+        layout, log = layouts.round_a_circle(layout, data.circle), ""
+        places = scales.ticks(data, data.circle)[:-1]
+        dial = {"angles": data.circle.radians(places), "in_radians": scales.is_in_radians(data)}
+        # R's PDF device has no Greek.
+        dial["labels"] = [scales.tick_label(data, at).replace("π", " pi") for at in places]
     log = "x" * log_x + "y" * (is_spike if log is None else "y" in log)
     if not choices.has_rows:
         floor, top = (floor, 2 * top) if "y" in log else (0, 1.06 * top)
     heights = (floor, top) if ylim is None else read_pair(ylim)
     has_atoms = any(len(layer.atoms) for layer in layout.layers)
     return {
-        "xlim": layout.limits,
+        "xlim": np.array(layout.limits),
         "xlabel": view.axis_label(fits, name, layout.limits),
         "ylim": heights,
         "ylabel": view.height_label(layout.height_label, "y" in log),
         "log": log,
+        "round": dial,
         "layers": layout.layers,
         "has_rows": choices.has_rows,
         "is_density": layout.is_density,
@@ -72,7 +82,7 @@ def place_legend(envelope: Floats, sizes: Floats) -> legends.Place:
 def tabulate(state: Plain) -> Plain:
     """The curve over a plot's view and the central 99% that the data reach, and every atom."""
     fit = restore(state)
-    low, high = view.reach(fit)
+    low, high = fit.data.circle or view.reach(fit)
     x = view.curve_points(fit, (low, high))
     x = np.union1d(x[(low <= x) & (x <= high)], fit.distribution.places)
     return {"x": x, "density": fit.pdf(x), "probability": fit.distribution.pmf(x)}

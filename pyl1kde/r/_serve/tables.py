@@ -10,7 +10,7 @@ from pyl1kde._report.joint_view import JointView
 from pyl1kde._store.plans import Plain
 from pyl1kde._typing import Floats, Seed
 from pyl1kde.r._serve.drawings import tabulate
-from pyl1kde.r._serve.fits import results_of
+from pyl1kde.r._serve.fits import results_of, with_units
 from pyl1kde.r._serve.wire import whole
 from pyl1kde.results import JointResults, L1KDEResults
 
@@ -99,15 +99,17 @@ def _overview(res: L1KDEResults | JointResults) -> Plain:
 
 
 def _centre(res: L1KDEResults) -> Plain:
-    return {"mean": res.mean, "sd": res.var**0.5, "median": res.ppf(0.5)}
+    return {"mean": res.mean, "sd": res.var**0.5, "median": res.median}
 
 
 def _quantiles(res: L1KDEResults) -> Plain:
     data = res._fit.data
     sample = (
-        np.nan * _LEVELS if data.is_removed or data.has_intervals else data.sample.quantile(_LEVELS)
+        np.nan * _LEVELS
+        if data.is_removed or data.has_intervals
+        else res._fit.sample_quantiles(_LEVELS)
     )
-    return {"probability": _LEVELS, "sample": sample, "estimate": res.ppf(_LEVELS)}
+    return {"probability": _LEVELS, "sample": sample, "estimate": res._fit.quantiles(_LEVELS)}
 
 
 def overview(state: Plain) -> Plain:
@@ -116,8 +118,8 @@ def overview(state: Plain) -> Plain:
 
 def summarise(state: Plain) -> Plain:
     """The text, and its values for each group."""
-    res = results_of(state)
-    members = list(res.values()) if isinstance(res, Mapping) else [res]
+    res, numeric = with_units(state), results_of(state)
+    members = list(numeric.values()) if isinstance(res, Mapping) else [numeric]
     if isinstance(res, Mapping) and members[0]._fit.data.is_removed:
         # Conditionals have no rows for a table of groups, so each gets its own summary.
         summaries = [one.summary(title=f"{state['by']}: {key}") for key, one in res.items()]

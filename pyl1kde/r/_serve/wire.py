@@ -66,8 +66,27 @@ def decode(value: Any) -> Any:
         items = {key: decode(item) for key, item in value.items()}
         if ".dim" in items:
             return np.reshape(items[".cells"], items[".dim"].astype(int), order="F")
-        return items
+        return as_times(items[".seconds"], **items[".time"]) if ".time" in items else items
     return _on_arrays(value) if callable(value) else value
+
+
+def as_times(seconds: Floats | float, kind: str, zone: str = "") -> Any:
+    """R's Date, POSIXct or difftime. A value that is not finite becomes NaT."""
+    numbers = np.atleast_1d(seconds)
+    is_known = np.isfinite(numbers)
+    numbers = np.where(is_known, numbers, 0)
+    if (largest := np.abs(numbers).max(initial=0)) > 9e12:
+        raise ValueError(f"a time must lie within 9e12 seconds of zero; got {largest:g}")
+    ticks = np.rint(1e6 * numbers).astype(np.int64)
+    values: Any = ticks.view("m8[us]" if kind == "duration" else "M8[us]")
+    values[~is_known] = "NaT"
+    if kind == "date":
+        values = values.astype("M8[D]")
+    elif zone:
+        import pandas as pd
+
+        values = pd.DatetimeIndex(values, tz="UTC").tz_convert(zone)
+    return values if np.ndim(seconds) else values[0]
 
 
 def encode(value: Any) -> object:

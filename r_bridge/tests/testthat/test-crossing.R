@@ -40,8 +40,8 @@ test_that("NA and NaN are both dropped from data, and told apart in answers", {
   expect_identical(is.nan(pl1kde(c(NA, NaN), fit)), c(FALSE, TRUE))
 })
 
-test_that("factors, text, logicals and dates are not taken for numbers", {
-  for (x in list(factor(c(10, 20, 40)), c("1", "2"), c(TRUE, FALSE), Sys.Date() + 1:5, 1:3 + 0i)) {
+test_that("factors, text and logicals are not taken for numbers", {
+  for (x in list(factor(c(10, 20, 40)), c("1", "2"), c(TRUE, FALSE), 1:3 + 0i)) {
     expect_error(l1kde(x), "x must be numeric", class = "pyl1kde_type_error")
     expect_error(bw.yatracos(x), "x must be numeric")
   }
@@ -155,7 +155,7 @@ test_that("a class whose numbers mean something else is refused", {
   surv <- classed(cbind(time = skewed, status = 0:1), "Surv")
   expect_error(bw.yatracos(surv), "got Surv. Censored", class = "pyl1kde_type_error")
   fit <- l1kde(skewed)
-  for (class in c("integer64", "units", "circular", "difftime", "unheard_of")) {
+  for (class in c("integer64", "units", "circular", "unheard_of")) {
     x <- classed(skewed, class)
     expect_error(l1kde(x), paste("x must be numeric; got", class))
     expect_error(l1kde(skewed, weights = x), paste("weights must be numeric; got", class))
