@@ -16,7 +16,7 @@ from pyl1kde.r._serve.wire import as_times
 
 
 class Domain(NamedTuple):
-    """Where the values lie. With `time`, which has the arguments of `as_times`, they are seconds."""
+    """Where the values lie. With `time`, the arguments of `as_times`, they are seconds."""
 
     bounds: Any
     period: Any = None
