@@ -7,10 +7,10 @@ library(survival)
 # As a plain drawing, the bars leave alone the range over which the curves are computed.
 shading <- function(bars, case) {
   panel <- grid::viewport(xscale = c(case$left, case$right), yscale = c(case$bottom, case$top))
-  annotation_custom(grid::rectGrob(
+  annotation_custom(grid::grobTree(grid::rectGrob(
     bars$low, 0, bars$high - bars$low, bars$height,
     just = c(0, 0), default.units = "native", gp = grid::gpar(fill = "grey87", col = NA), vp = panel
-  ))
+  )))
 }
 
 setwd(commandArgs(TRUE))

@@ -188,7 +188,8 @@ fit_options <- function(bw = "yatracos", adjust = 1, kernel = NULL, transform = 
 # `by` has the grouping variables, if there are any.
 fit_rows <- function(x, weights, freq, by, bounds, period, na.rm, options, origin) {
   seen <- as_observed(x, "x")
-  origin$like <- if (is_time(period) && !is.null(seen$time)) likeness(period) else seen$like
+  # Periodic times are answered as durations, in the period's units.
+  origin$like <- if (is.null(period) || is.null(seen$time)) seen$like else likeness(period)
   if (is.null(period)) period <- seen$period
   groups <- if (length(by)) interaction(by, sep = ", ", lex.order = TRUE, drop = TRUE)
   rows <- complete_rows(seen$x, weights, na.rm, seen$upper, freq, groups)

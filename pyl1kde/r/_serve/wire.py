@@ -20,6 +20,7 @@ _IN_R = {
     "exog": "newdata",
     "freq_weights": "freq",
     "percentiles": "probs",
+    '"24h"': 'as.difftime(24, units = "hours")',
     "lb": "lower",
     "ub": "upper",
     "edges[:-1] and edges[1:]": "the result of hist",
@@ -39,6 +40,7 @@ _IN_R = {
 }
 _PYTHON_WORDS = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, _IN_R))})(?!\w)")
 _PYTHON_SYNTAX = {
+    r"\. Text such as .* will do too": "",
     r"np\.float64\((.*?)\)": r"\1",
     r"array\((\[.*?\])(, shape=\(.*?\))?(, dtype=\w+)?\)": r"\1",
     r"\[(\[.*?\])\]": r"rbind(\1)",

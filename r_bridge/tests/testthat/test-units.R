@@ -76,6 +76,10 @@ test_that("a period joins the ends", {
   evenings <- start + 86400 * (1:400 %% 60) + 3600 * 20 + 20 * ((data$wind + 180) %% 360 - 180)
   daily <- l1kde(evenings, period = as.difftime(24, units = "hours"))
   expect_equal(mean(daily), as.difftime(20, units = "hours"), tolerance = 0.01)
+  expect_equal(mean(l1kde(evenings, period = "24h")), as.difftime(72000, units = "secs"),
+    tolerance = 0.01
+  )
+  expect_error(l1kde(evenings, period = 24), "such as as.difftime")
   expect_equal(dl1kde(start + 3600 * 20, daily), dl1kde(as.difftime(20, units = "hours"), daily))
 
   skip_if_not_installed("ggplot2")
