@@ -7,6 +7,7 @@ import numpy as np
 
 from pyl1kde._estimate.joint.borrowing import borrowed
 from pyl1kde._estimate.joint.folded import MAX_IMAGES, Folded
+from pyl1kde._estimate.joint.hedged import hedged
 from pyl1kde._estimate.joint.kernels import JointKernel
 from pyl1kde._estimate.joint.mapped import JointEstimate
 from pyl1kde._estimate.joint.smoother import Smoother
@@ -22,7 +23,7 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import MatrixSelection
 from pyl1kde._select.joint.averaged import can_split
 from pyl1kde._typing import Floats, Interval, Ints
-from pyl1kde.transforms import Identity, Transform
+from pyl1kde.transforms import Transform
 
 # The strata that borrow their shape have about this many components in all.
 _BORROWED_COMPONENTS = 50_000
@@ -81,7 +82,7 @@ class JointPlan:
     def apply(self, cloud: Cloud) -> JointEstimate | Strata:
         """Estimate the distribution."""
         if self.parts or any(self.atoms):
-            return self._in_strata(Layout.of(cloud, self.atoms)).plainest
+            return hedged(self._in_strata(Layout.of(cloud, self.atoms)), cloud.size).plainest
         mapped = self.smoother.estimate(self.points(cloud).mapped(self.transforms), self.bandwidth)
         return self.on_data_scale(mapped, np.arange(cloud.dimension))
 
@@ -144,14 +145,9 @@ class Draft:
         columns: Sequence[Options],
         readings: Sequence[tuple[Ties, Recording]],
     ) -> "Draft":
-        is_few = not can_split(data.cloud)
-        used = [
-            replace(c, transform=Identity()) if is_few and c.transform == "auto" else c
-            for c in columns
-        ]
-        families = tuple(c.transform if isinstance(c.transform, str) else "" for c in used)
+        families = tuple(c.transform if isinstance(c.transform, str) else "" for c in columns)
         ties, recordings = zip(*readings, strict=True)
-        maps = tuple(map(column_map, data.names, recordings, ties, used))
+        maps = tuple(map(column_map, data.names, recordings, ties, columns))
         return cls(data, kernel, columns, families, Columns(data.cloud, ties, recordings, maps))
 
     def smoother(self, rows: Columns) -> Smoother:
