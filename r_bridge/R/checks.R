@@ -9,8 +9,9 @@ plain_classes <- c(
 
 conversions <- c(
   factor = "If it stands for numbers, convert it with as.numeric(as.character(.))",
-  Surv = "Censored times cannot be fitted as exact ones",
-  circular = "Angles cannot be fitted as points on a line",
+  Surv = "Censored times are not exact values",
+  l1_intervals = "Intervals are not exact values",
+  circular = "Angles can be fitted only as one variable, by l1kde()",
   integer64 = "Convert it with as.numeric(), once the package bit64 is loaded",
   difftime = 'Convert it with, for example, as.numeric(., units = "days")',
   units = "Choose its unit, and then convert it with as.numeric()",
@@ -75,6 +76,12 @@ as_interval <- function(x, name) {
   as_numbers(x, name)
 }
 
+# Python checks dates, and takes no bounds at all beside a period.
+as_bounds <- function(x) {
+  if (is_time(x) && length(x) == 2) return(x)
+  if (any(is.finite(as_interval(x, "bounds")))) as_numbers(x, "bounds")
+}
+
 as_count <- function(x, name) {
   if (!is.numeric(x) || length(x) != 1 || !is.finite(x) || x < 0 || x != round(x)) {
     refuse("value_error", name, " must be a whole number of at least 0")
@@ -102,19 +109,4 @@ check_no_dots <- function(...) {
     given <- c(setdiff(...names(), c("", NA)), "an unnamed value")
     refuse("type_error", "unused argument: ", given[1])
   }
-}
-
-# The complete rows of the data, their weights and their groups, with a count of the rest.
-complete_rows <- function(x, weights, na.rm, groups = NULL) {
-  as_flag(na.rm, "na.rm")
-  if (!is.null(weights)) weights <- as_column(weights, "weights")
-  if (!is.null(weights) && length(weights) != NROW(x)) {
-    refuse("value_error", "weights must have ", NROW(x), " values; got ", length(weights))
-  }
-  rows <- list(x = x, weights = weights, groups = groups)
-  # Without na.rm it is Python that objects to NA, in a pass that it makes anyway.
-  if (!na.rm || !anyNA(rows, recursive = TRUE)) return(c(rows, dropped = 0))
-  keep <- stats::complete.cases(x, weights, groups)
-  kept <- function(part) if (is.matrix(part)) part[keep, , drop = FALSE] else part[keep]
-  c(lapply(rows, kept), dropped = as.double(sum(!keep)))
 }

@@ -35,10 +35,10 @@ in_own_groups <- function(fits, newdata, f, ...) {
   groups <- if (is.null(newdata)) row_groups(fits) else new_groups_of(fits, newdata)
   rows <- split(seq_along(groups), factor(groups, seq_along(fits)))
   values <- if (is.null(newdata)) {
-    lapply(fits, function(fit) fit$state$data$values)
+    lapply(fits, own_values)
   } else {
     x <- new_values(fits[[1]], newdata)
-    lapply(rows, function(own) x[own])
+    lapply(rows, function(own) take(x, own))
   }
   # If no group has rows, one is still asked, for the shape of its answer.
   asked <- lengths(rows) > 0 | seq_along(rows) == 1
@@ -62,13 +62,23 @@ new_groups_of <- function(fits, newdata) {
 
 #' @rdname l1kde_groups
 #' @export
-quantile.l1kde_groups <- function(x, ...) do.call(rbind, lapply(x, quantile, ...))
+quantile.l1kde_groups <- function(x, ...) {
+  each <- lapply(x, quantile, ...)
+  if (!is_timed(x)) return(do.call(rbind, lapply(each, unclass)))
+  do.call(rbind, lapply(each, function(row) list2DF(lapply(as.list(row), unname))))
+}
 
 #' @export
-mean.l1kde_groups <- function(x, ...) vapply(x, mean, 0)
+mean.l1kde_groups <- function(x, ...) by_member(x, mean)
 
 #' @export
-median.l1kde_groups <- function(x, na.rm = FALSE, ...) vapply(x, median, 0)
+median.l1kde_groups <- function(x, na.rm = FALSE, ...) by_member(x, median)
+
+by_member <- function(fits, f) {
+  each <- lapply(fits, f)
+  if (is_joint(fits[[1]])) return(do.call(rbind, each))
+  `attributes<-`(unlist(each), c(list(names = names(fits)), scale_of(fits)$like))
+}
 
 #' @export
-nobs.l1kde_groups <- function(object, ...) sum(vapply(object, nobs, 0L))
+nobs.l1kde_groups <- function(object, ...) as_size(sum(vapply(object, nobs, 0)))

@@ -18,6 +18,12 @@ from pyl1kde._typing import Floats, Function
 _IN_R = {
     "endog": "x",
     "exog": "newdata",
+    "freq_weights": "freq",
+    "percentiles": "probs",
+    '"24h"': 'as.difftime(24, units = "hours")',
+    "lb": "lower",
+    "ub": "upper",
+    "edges[:-1] and edges[1:]": "the result of hist",
     "rng": "seed",
     "None": "NULL",
     "True": "TRUE",
@@ -34,6 +40,7 @@ _IN_R = {
 }
 _PYTHON_WORDS = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, _IN_R))})(?!\w)")
 _PYTHON_SYNTAX = {
+    r"\. Text such as .* will do too": "",
     r"np\.float64\((.*?)\)": r"\1",
     r"array\((\[.*?\])(, shape=\(.*?\))?(, dtype=\w+)?\)": r"\1",
     r"\[(\[.*?\])\]": r"rbind(\1)",
@@ -61,8 +68,27 @@ def decode(value: Any) -> Any:
         items = {key: decode(item) for key, item in value.items()}
         if ".dim" in items:
             return np.reshape(items[".cells"], items[".dim"].astype(int), order="F")
-        return items
+        return as_times(items[".seconds"], **items[".time"]) if ".time" in items else items
     return _on_arrays(value) if callable(value) else value
+
+
+def as_times(seconds: Floats | float, kind: str, zone: str = "") -> Any:
+    """R's Date, POSIXct or difftime. A value that is not finite becomes NaT."""
+    numbers = np.atleast_1d(seconds)
+    is_known = np.isfinite(numbers)
+    numbers = np.where(is_known, numbers, 0)
+    if (largest := np.abs(numbers).max(initial=0)) > 9e12:
+        raise ValueError(f"a time must lie within 9e12 seconds of zero; got {largest:g}")
+    ticks = np.rint(1e6 * numbers).astype(np.int64)
+    values: Any = ticks.view("m8[us]" if kind == "duration" else "M8[us]")
+    values[~is_known] = "NaT"
+    if kind == "date":
+        values = values.astype("M8[D]")
+    elif zone:
+        import pandas as pd
+
+        values = pd.DatetimeIndex(values, tz="UTC").tz_convert(zone)
+    return values if np.ndim(seconds) else values[0]
 
 
 def encode(value: Any) -> object:
@@ -87,9 +113,9 @@ def encode(value: Any) -> object:
     return value if value is None or isinstance(value, str | bool) else float(value)
 
 
-def argument(name: str, *places: int) -> dict[str, Any]:
-    """What R replaces with the argument `name` of its call, or with its item at `places`."""
-    return {".argument": [name, *(place + 1 for place in places)]}
+def argument(*path: str | int) -> dict[str, Any]:
+    """What R replaces with an item of its call's arguments, found by names and places."""
+    return {".argument": [step if isinstance(step, str) else step + 1 for step in path]}
 
 
 def whole(value: Any) -> Any:
