@@ -26,7 +26,7 @@ check-python:
 	python -m ruff format --check .
 	python -m mypy
 	lint-imports --no-cache
-	python -m pytest
+	OPENBLAS_NUM_THREADS=1 python -m pytest -n auto --dist loadfile
 
 # Write R's help pages and NAMESPACE from the comments in r_bridge/R.
 document-r:

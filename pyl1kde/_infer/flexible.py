@@ -26,8 +26,9 @@ from pyl1kde.transforms.circular import VonMisesScores
 # The flexible bandwidth is under this share of the fit's, and under this many standard deviations
 # times n^(-1/9). The second limit stands for the shapes that the fit's choices ruled out.
 _OF_THE_FIT, _OF_THE_SPREAD = 0.5, 0.8
-# That limit is shared among a mixture's components. A map for a sharp peak counts as this many.
-_FOR_A_PEAK = 1.6
+# That limit is shared among a mixture's components. A map for a sharp peak may hide a cusp, which
+# needs the limit to fall faster, by this power of n / 100, up to a factor of 2.5.
+_FOR_A_PEAK = 0.18
 _DECILES_APART = 2.56
 # A circle's mixture would pass its own valleys off as known. With components this much broader,
 # its map only magnifies the stretch that the rows lie in.
@@ -90,10 +91,11 @@ def loosened(plan: Plan, data: Recording) -> Plan:
 def _bandwidth(piece: Plan, points: Sample, data: Recording) -> float:
     transform, family = piece.transform, family_of(piece.transform)
     spread = np.ptp(transform.forward(points.quantile([0.1, 0.9]))) / _DECILES_APART
-    components: float = _FOR_A_PEAK if isinstance(family, Asinh) else 1
+    size = points.size / data.copies
+    components = np.clip((size / 100) ** _FOR_A_PEAK, 1, 2.5) if isinstance(family, Asinh) else 1
     if isinstance(family, NormalScores):
         components = len(family.means)
-    cap = _OF_THE_SPREAD * spread * (points.size / data.copies) ** -RATE[2] / components
+    cap = _OF_THE_SPREAD * spread * size ** -RATE[2] / components
     wanted = 1 / np.hypot(1 / (_OF_THE_FIT * piece.bandwidth), 1 / cap)
     finest = min(data.resolution.least_bandwidth(transform, 2), piece.bandwidth)
     return float(max(wanted, finest) or piece.bandwidth)

@@ -78,7 +78,8 @@ def axis_label(
         below, above = np.clip([[low - offset], [high - offset]], *part.beyond.known)
         hidden = max(hidden, (part.cdf(below) - part.pmf(below) + part.sf(above)).item())
     where = "beyond the curve" if any(part.beyond.mass for part in parts) else "off the axis"
-    return name + f" ({hidden:.1%} lies {where})" * bool(hidden >= _LEAST_NOTABLE_MASS)
+    most = "up to " * (len(parts) > 1)
+    return name + f" ({most}{hidden:.1%} lies {where})" * bool(hidden >= _LEAST_NOTABLE_MASS)
 
 
 def curve_points(fit: Fit, limits: Interval, log: bool = False) -> Floats:

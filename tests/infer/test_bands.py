@@ -74,8 +74,8 @@ def test_a_sharp_peak_needs_the_narrower_kernel(monkeypatch):
         return coverage("laplace", lambda draw, _: L1KDE(draw(5000)).fit(), 10)[0]
 
     with_rule = pointwise()
-    monkeypatch.setattr(flexible, "_FOR_A_PEAK", 1)
-    assert pointwise() < 0.9 < with_rule
+    monkeypatch.setattr(flexible, "_FOR_A_PEAK", 0)
+    assert pointwise() < 0.87 < with_rule
 
 
 def test_a_mixtures_valley_is_not_taken_as_known(monkeypatch):

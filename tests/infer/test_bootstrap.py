@@ -60,11 +60,13 @@ def test_a_resample_is_one_distribution():
     assert np.abs(L1KDE(X - 1).fit().bootstrap(disagreements, resamples=30).replicates).max() < 1e-6
 
 
-def test_heights_agree_with_the_band():
-    band = RES.get_prediction([1.0]).summary_frame()
-    assert RES.bootstrap(lambda fit: fit.pdf(1.0), resamples=150).bse == pytest.approx(
-        band.mean_se.item(), rel=0.45
-    )
+def test_heights_are_covered_too():
+    r, truth = default_rng(4), stats.norm.pdf([0, 1.5])
+    fits = (L1KDE(r.normal(size=400)).fit() for _ in range(12))
+    found = [res.bootstrap(lambda fit: fit.pdf([0, 1.5]), resamples=40).conf_int() for res in fits]
+    lower, upper = np.transpose(found, (2, 0, 1))
+    assert np.mean((lower < truth) & (truth < upper)) > 0.85
+    assert np.mean(upper - lower) < 0.13
 
 
 def test_what_the_data_cannot_bound_is_not_narrow():
@@ -107,7 +109,11 @@ def test_censored_quantiles_have_greenwoods_error():
     found = res.bootstrap(lambda fit: fit.sf(1.0), resamples=100)
     assert found.bse == pytest.approx(greenwood, rel=0.3)
     cut = L1KDE.from_intervals(np.minimum(life, 1), np.where(life < 1, life, np.inf)).fit()
-    assert cut.describe([0.9], resamples=20).iloc[:, 1:3].to_numpy().tolist() == [[0, np.inf]] * 3
+    assert cut.describe([0.9], resamples=20).iloc[:, 1:3].to_numpy().tolist() == [
+        [0, np.inf],
+        [0, np.inf],
+        [1, np.inf],
+    ]
 
 
 def test_the_form_follows_the_statistic():

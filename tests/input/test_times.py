@@ -109,7 +109,7 @@ def test_a_statistic_may_mix_dates_durations_and_numbers(zoned):
     def statistic(fit):
         return {"mean": fit.mean, "sd": fit.std, "p": fit.sf("2021-04-01"), "far": fit.isf(1e-5)}
 
-    found = zoned.bootstrap(statistic, resamples=50).summary_frame()
+    found = zoned.bootstrap(statistic, resamples=200).summary_frame()
     assert found.ci_lower["mean"] < zoned.mean < found.ci_upper["mean"] < zoned.mean + 5 * DAY
     assert DAY < found.se["mean"] < 2.5 * DAY
     assert found.ci_lower["sd"] < zoned.std

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from pyl1kde import L1KDE
 from pyl1kde.r import cross_validate
-from pyl1kde.r._check import line as check
+from pyl1kde.r._check import held_out
 from pyl1kde.r._check.references import SELECTORS
 
 IN_R = list(SELECTORS)
@@ -95,18 +95,17 @@ def test_another_rule_in_r_is_seen_to_differ(live_r, monkeypatch):
 
 
 def test_rules_never_see_the_half_that_scores_them(monkeypatch):
-    seen = []
+    seen, held = [], []
 
-    def spy(train, holdout, bandwidths):
-        seen.append(train)
-        assert not set(train) & set(holdout)
-        assert bandwidths[0] == L1KDE(train).fit(bw="nrd0").bw
-        return bandwidths
+    def rival(x):
+        seen.append(frozenset(x))
+        return held_out.plain(0.3)
 
-    monkeypatch.setattr(check, "yatracos_distances", spy)
+    monkeypatch.setattr(held_out, "yatracos_of_fits", lambda _, x: held.append(set(x)) or [0.0])
     rng = np.random.default_rng(0)
-    check._held_out(np.sort(rng.normal(size=100)), 0.0, rng)
-    assert len({tuple(train) for train in seen}) == 4
+    held_out.held_out(np.sort(rng.normal(size=100)), np.zeros(100), [rival], rng)
+    assert [len(a ^ b) for a, b in zip(seen, held, strict=True)] == [100] * 8
+    assert len(set(seen)) == 8
 
 
 def test_a_comb_does_not_win_on_rounded_data(live_r):
