@@ -63,9 +63,17 @@ class Replicates:
 
     def _percentiles(self, share: float) -> Floats:
         """The limits with `share` outside each. A value that is unknown may lie on either side."""
-        unknown, rank = np.isnan(self.values), max(int((len(self.values) + 1) * share), 1)
-        lower, upper = (np.where(unknown, far, self.values) for far in (-np.inf, np.inf))
-        return np.array([np.sort(lower, axis=0)[rank - 1], np.sort(upper, axis=0)[-rank]])
+        unknown, count = np.isnan(self.values), len(self.values)
+        # Blom's position, at which a normal law's quantile has no bias.
+        rank, part = divmod(max(share * (count + 0.25) - 0.625, 0), 1)
+        limits = []
+        for sign in (1, -1):
+            ordered = np.sort(np.where(unknown, -np.inf, sign * self.values), axis=0)
+            outer, inner = ordered[int(rank) : int(rank) + 2]
+            with np.errstate(invalid="ignore"):
+                step = np.nan_to_num(inner - outer, posinf=0)
+            limits.append(sign * (outer + part * step))
+        return np.array(limits)
 
     @np.errstate(all="ignore")
     def interval(self, alpha: float) -> Floats:
