@@ -11,6 +11,7 @@ Examples
 from typing import TYPE_CHECKING
 
 from pyl1kde import adapters, transforms
+from pyl1kde._cautions import FitWarning, GroupWarning, WeightWarning
 from pyl1kde._estimate.kernels import KERNELS, Kernel
 from pyl1kde._fit.replay import JointMaps
 from pyl1kde._select.bandwidth.paper import MinimumDistance
@@ -31,7 +32,7 @@ from pyl1kde.bandwidths import (
 from pyl1kde.distances import yatracos_distances
 from pyl1kde.files import _unpickle as _unpickle
 from pyl1kde.files import load, load_pickle
-from pyl1kde.models import L1KDE, FitWarning, GroupedL1KDE, GroupWarning, JointL1KDE, WeightWarning
+from pyl1kde.models import L1KDE, GroupedL1KDE, JointL1KDE
 from pyl1kde.results import (
     Bootstrap,
     Comparison,

@@ -9,13 +9,13 @@ from typing import Any, Literal, cast
 import numpy as np  # noqa: F401
 from numpy.typing import ArrayLike
 
+from pyl1kde._cautions import GroupWarning, warn_of_counts, warn_of_doubts
 from pyl1kde._fit.fitting import fit
 from pyl1kde._fit.options import check_atoms, read_joint_options, read_options, read_shared_options
 from pyl1kde._infer.fit import Fit
 from pyl1kde._infer.joint_fit import JointFit
 from pyl1kde._infer.records import AnyFit, GroupedFit
 from pyl1kde._input.arrays import has_several_columns
-from pyl1kde._input.counts import look_like_counts
 from pyl1kde._input.intervals import Ends
 from pyl1kde._input.scalars import read_rng
 from pyl1kde._input.times import Duration
@@ -33,18 +33,6 @@ from pyl1kde.results import (
     Model,
 )
 from pyl1kde.transforms import Transform
-
-
-class FitWarning(UserWarning):
-    """A fit disagrees with its own data, and redoing it did not help."""
-
-
-class GroupWarning(UserWarning):
-    """A group could not be fitted, and was left out."""
-
-
-class WeightWarning(UserWarning):
-    """The `weights` look like the counts of a table, which belong in `freq_weights`."""
 
 
 class L1KDE(Model[L1KDEResults]):
@@ -91,7 +79,7 @@ class L1KDE(Model[L1KDEResults]):
     ) -> None:
         is_joint = isinstance(self, JointL1KDE)
         super().__init__(read_data(endog, weights, bounds, missing, is_joint, freq_weights, period))
-        _warn_of_counts(self._data)
+        warn_of_counts(self._data)
 
     @staticmethod
     def _holding(data: Data) -> "L1KDE":
@@ -129,7 +117,7 @@ class L1KDE(Model[L1KDEResults]):
         0.35
         """
         data = read_data(Ends(lower, upper), weights, bounds, missing, freq_weights=freq_weights)
-        _warn_of_counts(data)
+        warn_of_counts(data)
         return cls._holding(data)
 
     @classmethod
@@ -183,9 +171,9 @@ class L1KDE(Model[L1KDEResults]):
             columns = evaluate(formula, data, subset, weights, freq_weights, capture_context(1))
             found = read_selected(columns, bounds, missing, period)
         if isinstance(found, Groups):
-            _warn_of_counts(*found.members.values())
+            warn_of_counts(*found.members.values())
             return GroupedL1KDE(found)
-        _warn_of_counts(found)
+        warn_of_counts(found)
         return cls._holding(found)
 
     def fit(
@@ -241,7 +229,7 @@ class L1KDE(Model[L1KDEResults]):
         if isinstance(options.atoms, tuple) and options.atoms:
             check_atoms(options.atoms, data.sample, data.units)
         record = Fit(data, *fit(data, options, read_rng(rng)))
-        _warn_of_doubts(record)
+        warn_of_doubts(record)
         return L1KDEResults(record, self)
 
 
@@ -339,30 +327,10 @@ class GroupedL1KDE:
 
         record = GroupedFit.of(groups, one)
         for group, member in record.members.items():
-            _warn_of_doubts(member, f"group {group!r}: ")
+            warn_of_doubts(member, f"group {group!r}: ")
         for group, reason in record.failures.items():
             warnings.warn(f"group {group!r} was not fitted: {reason}", GroupWarning, stacklevel=2)
         return cast(GroupedResults | GroupedJointResults, _results_of(record))
-
-
-def _warn_of_counts(*members: Data) -> None:
-    if members and all(
-        data.counts is None
-        and data.weights is not None
-        and not data.is_joint
-        and look_like_counts(data.rows, data.weights)
-        for data in members
-    ):
-        message = (
-            "weights look like the counts of a table, but as weights each line is one observation. "
-            "If they are counts, pass them as freq_weights"
-        )
-        warnings.warn(message, WeightWarning, stacklevel=3)
-
-
-def _warn_of_doubts(record: Fit | JointFit, prefix: str = "") -> None:
-    for doubt in record.plan.doubts if isinstance(record, Fit) else ():
-        warnings.warn(prefix + doubt, FitWarning, stacklevel=3)
 
 
 def _results_of(record: AnyFit) -> AnyResults:

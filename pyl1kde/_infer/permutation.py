@@ -41,6 +41,7 @@ def permutation_test(
     totals = np.add.reduceat(counts, starts)
     observed = np.add.reduceat(counts * (order < len(first)), starts)
     pooled = Sample(values[order][starts], totals / totals.sum(), totals)
+    pooled = Sample(pooled.values) if totals.max() == 1 else pooled
     plan, data = make_plan(pooled, Options(), rng)
 
     # Rows are drawn by kind: each atom, then each run of values that no node's border divides.
