@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyl1kde._cautions import GroupWarning
 from pyl1kde._estimate.distribution import Distribution
 from pyl1kde._input.counts import as_counts
 from pyl1kde._input.rows import as_weights, check_within, read_bounds
@@ -13,7 +14,6 @@ from pyl1kde._input.units import NUMBERS
 from pyl1kde._input.variable import read_period
 from pyl1kde._store.plans import Plain, read_texts
 from pyl1kde._typing import Floats, Interval
-from pyl1kde.models import GroupWarning
 from pyl1kde.r._serve.rows import Domain, Rows, grouped_model
 from pyl1kde.r._serve.settings import read_options
 from pyl1kde.r._serve.tables import band_columns, read_points

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyl1kde._cautions import warn_of_counts
 from pyl1kde._input.counts import as_counts
 from pyl1kde._input.intervals import Ends, as_intervals
 from pyl1kde._input.rows import as_weights
 from pyl1kde._sample.data import read_data
 from pyl1kde._sample.groups import Groups, read_selected
 from pyl1kde._typing import Floats
-from pyl1kde.models import L1KDE, GroupedL1KDE, _warn_of_counts
+from pyl1kde.models import L1KDE, GroupedL1KDE
 from pyl1kde.r._serve.wire import as_times
 
 
@@ -47,7 +48,7 @@ class Rows(NamedTuple):
         data = read_data(
             endog, self.weights, domain.bounds, "raise", is_joint, self.freq, domain.period, **known
         )
-        _warn_of_counts(data)
+        warn_of_counts(data)
         return L1KDE._holding(data)
 
 
@@ -76,5 +77,5 @@ def grouped_model(
     )
     groups = read_selected(selected, domain.bounds, "raise", domain.period)
     assert isinstance(groups, Groups)
-    _warn_of_counts(*groups.members.values())
+    warn_of_counts(*groups.members.values())
     return GroupedL1KDE(groups)
