@@ -63,4 +63,4 @@ def test_the_links_lead_somewhere():
             assert target.exists(), page
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
-                assert anchor in [heading.replace(" ", "-") for heading in headings], page
+                assert anchor in [re.sub(",? ", "-", heading) for heading in headings], page

@@ -54,16 +54,18 @@ class Bands:
         """The columns of the summary frame."""
         density, columns = self.fit.pdf(x), self._limits(x, alpha)
         # Where no row lies within a distance d, the density can still be about 3 / (n d).
+        # A harmonic sum joins that smoothly to the band at the rows on each side.
         rows = self.curves.data.spread.values
         if circle := self.fit.data.circle:
             rows = np.concatenate([rows[-1:] - circle.period, rows, rows[:1] + circle.period])
         after = rows.searchsorted(x)
         around = rows.take([after - 1, after], mode="clip")
-        unseen = -log(alpha) / (self._size * np.abs(x - around).min(axis=0))
-        beside = np.minimum(*(self._limits(side, alpha)["mean_ci_upper"] for side in around))
+        beside = np.array([self._limits(side, alpha)["mean_ci_upper"] for side in around])
+        unseen = (1 / (1 / beside - self._size * np.abs(x - around) / log(alpha))).max(axis=0)
         low, high = possible(self.default)
         is_possible = ~((x < low) | (x > high))
-        columns["mean_ci_upper"] = np.maximum(columns["mean_ci_upper"], np.fmin(unseen, beside))
+        for name in ("mean_ci_upper", "simultaneous_ci_upper"):
+            columns[name] = np.maximum(columns[name], unseen)
         for name, values in columns.items():
             values = np.where(is_possible, values, 0 * values)
             reaching = {"lower": np.minimum, "upper": np.maximum}.get(name.rpartition("_")[2])

@@ -102,4 +102,4 @@ def test_beyond_the_rows_the_density_can_be_three_over_the_distance():
     x = default_rng(0).uniform(-1, 1, 200)
     frame = L1KDE(x).fit().get_prediction(x.max() + np.array([0.001, 1, 100])).summary_frame()
     assert frame.mean_ci_upper[0] > stats.uniform(-1, 2).pdf(0)
-    assert frame.mean_ci_upper[1:].tolist() == pytest.approx([3 / 200, 3 / 20_000], rel=0.01)
+    assert frame.mean_ci_upper[1:].tolist() == pytest.approx([3 / 200, 3 / 20_000], rel=0.03)
