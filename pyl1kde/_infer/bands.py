@@ -16,7 +16,7 @@ from pyl1kde._typing import Floats
 _CORRECTED = 0.4
 # Its variance is this share of their squared difference, for the bias that remains, and
 # (a + b / √n) times the flexible estimate's variance: a small sample hides more of the shape.
-_OF_THE_BIAS, _OF_THE_NOISE, _IF_SMALL = 0.35, 0.3, 6.6
+_OF_THE_BIAS, _OF_THE_NOISE, _IF_SMALL = 0.35, 0.29, 7.6
 # The simultaneous band spans the places where the density's relative standard error is under
 # this. Elsewhere a handful of points decide, and the bootstrap cannot be trusted.
 _LARGEST_RELATIVE_ERROR = 0.3

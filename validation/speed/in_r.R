@@ -22,7 +22,7 @@ features <- list(
   summary = function(x, fit) summary(fit),
   bands = function(x, fit) predict(fit, fit$x, band = "pointwise"),
   l1_modes = function(x, fit) l1_modes(fit),
-  `l1_modes, tested` = function(x, fit) l1_modes(fit, test = TRUE),
+  `l1_modes tested` = function(x, fit) l1_modes(fit, test = TRUE),
   confint = function(x, fit) confint(fit),
   l1_bootstrap = function(x, fit) l1_bootstrap(fit, median, resamples = 200),
   l1_expect = function(x, fit) l1_expect(fit, sqrt),
