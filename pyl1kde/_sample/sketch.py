@@ -10,7 +10,7 @@ from pyl1kde._sample.sample import Sample
 from pyl1kde._typing import Floats, Ints, Mask
 
 # One variable is cut at this many quantiles. Groups share the total, but each keeps the least.
-_MOST_CUTS, _CUTS_IN_ALL, _LEAST_CUTS = 2**14, 2**18, 2**10
+_MOST_CUTS, _CUTS_IN_ALL, _LEAST_CUTS = 2**14, 2**17, 2**10
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
