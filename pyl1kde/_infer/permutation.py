@@ -41,8 +41,9 @@ def permutation_test(
     totals = np.add.reduceat(counts, starts)
     observed = np.add.reduceat(counts * (order < len(first)), starts)
     pooled = Sample(values[order][starts], totals / totals.sum(), totals)
-    pooled = Sample(pooled.values) if totals.max() == 1 else pooled
-    plan, data = make_plan(pooled, Options(), rng)
+    # Single rows are read far more quickly than points with counts.
+    rows = Sample(values[order]) if counts.max() == 1 else pooled
+    plan, data = make_plan(rows, Options(), rng)
 
     # Rows are drawn by kind: each atom, then each run of values that no node's border divides.
     is_atom = find(pooled.values, np.array(plan.atoms), 0) >= 0
