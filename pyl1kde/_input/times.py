@@ -135,7 +135,9 @@ def _of_objects(data: Any, name: str) -> Times:
     library = "pandas" if types & {pd.Timestamp, pd.Timedelta} else "python"
     if all(issubclass(each, dt.date | np.datetime64) for each in types):
         kind = "date" if types == {dt.date} else "datetime"
-        values = np.asarray(pd.to_datetime(flat, utc=True).tz_convert(None))
+        if names[0] or library == "pandas":
+            flat = np.asarray(pd.to_datetime(flat, utc=True).tz_convert(None))
+        values = flat
     elif all(issubclass(each, dt.timedelta | np.timedelta64) for each in types):
         kind, values = "duration", np.asarray(pd.to_timedelta(flat))
     elif types == {dt.time} and not names[0]:
@@ -146,6 +148,9 @@ def _of_objects(data: Any, name: str) -> Times:
             f"{name} must hold only dates, only durations, or only times of day with no zone; got "
             f"{', '.join(sorted(each.__name__ for each in types))}"
         )
+    if library == "python":
+        # Python's types hold microseconds, but pandas 2 would count them in nanoseconds.
+        values = values.astype("M8[us]" if kind in ("date", "datetime") else "m8[us]")
     return Times(values.reshape(objects.shape), kind, library, names[0])
 
 
