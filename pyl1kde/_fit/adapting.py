@@ -134,6 +134,6 @@ def _valleys(estimate: Density, least: float) -> Floats:
 
 def _has_a_cliff(plan: Plan, distribution: Distribution) -> bool:
     """Whether a fit jumps or peaks at a cut, or has a guessed edge in one of its pieces."""
-    estimate, maps = distribution.continuous, (piece.transform for piece in plan.pieces)
+    estimate = distribution.continuous
     is_broken = isinstance(estimate, Joined) and set(estimate.breaks) != {"gap"}
-    return is_broken or any(isinstance(each, Reflected) and any(each.fades) for each in maps)
+    return is_broken or plan.has_soft_edge

@@ -20,7 +20,7 @@ from pyl1kde._sample.reading import Recording, read
 from pyl1kde._sample.sample import Sample
 from pyl1kde._select.bandwidth.selection import Selection
 from pyl1kde._typing import Interval
-from pyl1kde.transforms import Identity, Pieces, Transform
+from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.circular import VonMisesScores
 
 
@@ -109,6 +109,12 @@ class Plan:
                 whole.transforms, whole.bandwidths, whole.degrees, stretches, strict=True
             )
         ]
+
+    @property
+    def has_soft_edge(self) -> bool:
+        """Whether an edge was guessed, in any piece."""
+        maps = (piece.transform for piece in self.pieces)
+        return any(isinstance(each, Reflected) and any(each.fades) for each in maps)
 
     def parts(self, data: Recording) -> "list[tuple[float, Plan, Sample]]":
         """For each piece that has rows: their share, its plan, and what its kernel smooths."""

@@ -10,11 +10,11 @@ from pyl1kde._infer.progress import batches
 from pyl1kde._infer.resampling import Refitter
 from pyl1kde._sample.filled import Filled
 from pyl1kde._sample.reading import read
-from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sample import Sample, crowding_levels
 from pyl1kde._sample.tally import find, first_of_each_value
 from pyl1kde._typing import WHOLE_LINE, Floats, Ints, Mask
 
-_LEVELS = np.sin(np.linspace(0, np.pi / 2, 512)) ** 2
+_LEVELS = crowding_levels(512)
 
 
 @np.errstate(all="ignore")

@@ -19,7 +19,7 @@ from pyl1kde._infer.flexible import loosened, point_masses, possible, read_rows,
 from pyl1kde._infer.reweighted import Reweighted
 from pyl1kde._infer.tails import Tail, draw_tails
 from pyl1kde._sample.reading import AtomRule, Recording
-from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sample import Sample, crowding_levels
 from pyl1kde._typing import Floats, Interval
 
 # Rows are merged into about √n runs, or at least this many, and 40 times as many for smoothing.
@@ -173,7 +173,7 @@ class Reweighting:
 
 def _in_runs(sample: Sample, count: float) -> Sample:
     """Merge the points into runs that are short in mass and in length, and single at the ends."""
-    levels = np.sin(np.linspace(0, np.pi / 2, int(count))) ** 2
+    levels = crowding_levels(int(count))
     low, high = sample.quantile([0.001, 0.999])
     central = np.linspace(low, high, int(count) // 4)
     outer = np.unique(np.geomspace(1, len(sample), 64).astype(np.intp))

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pyl1kde._sample.reading import Recording
+from pyl1kde._sample.sample import crowding_levels
 from pyl1kde._typing import Floats, Ints
 
 _MOST_CELLS = 300
@@ -19,7 +20,7 @@ def pvalues(data: Recording, modes: Floats) -> Floats:
     """For rows of place and height: the chance of valleys as deep as those that part each mode
     from the nearest higher one on each side, anywhere in a flat density. The highest has 0."""
     places, heights = modes[:, 0], modes[:, 1]
-    size = round(data.draws.size) if len(modes) > 1 else 0
+    size = round(data.draws.size)
     ranks, windows = _layout(size)
     if not windows.size:
         return np.where(np.arange(len(modes)) == heights.argmax(), 0.0, 1.0)
@@ -49,7 +50,7 @@ def pvalues(data: Recording, modes: Floats) -> Floats:
 
 def _layout(size: int) -> tuple[Ints, Ints]:
     """The ranks that part the rows into cells, and the four ends of each triple of windows."""
-    levels = np.sin(np.linspace(0, np.pi / 2, _MOST_CELLS)) ** 2
+    levels = crowding_levels(_MOST_CELLS)
     ranks = np.arange(size) if size <= _MOST_CELLS else np.unique((levels * (size - 1)).round())
     triples = [np.empty((4, 0), np.intp)]
     for side in np.unique((_FEWEST * 1.4 ** np.arange(12)).round()):

@@ -6,7 +6,6 @@ from math import isfinite
 import numpy as np
 
 from pyl1kde._infer.fit import Fit
-from pyl1kde._infer.mode_evidence import supported_modes
 from pyl1kde._infer.records import GroupedFit
 from pyl1kde._input.units import Clock
 from pyl1kde._report import intervals
@@ -14,12 +13,12 @@ from pyl1kde._report.scales import moment
 from pyl1kde._report.wording import group_name
 from pyl1kde._select.bandwidth.averaged import FEWEST_TO_SPLIT
 from pyl1kde._select.bandwidth.selection import MatrixSelection, Selection
-from pyl1kde.transforms import Identity, Reflected
+from pyl1kde.transforms import Identity
 
 MOST_LISTED = 8
 
 
-def on_one(fit: Fit) -> Iterator[str]:
+def on_one(fit: Fit, listed_modes: int) -> Iterator[str]:
     plan = fit.plan
     yield from _doubts(fit)
     if fit.data.has_intervals:
@@ -35,7 +34,7 @@ def on_one(fit: Fit) -> Iterator[str]:
             yield "Chance explains a resultant that short, so the mean direction says little."
     if len(fit.distribution.atoms) > MOST_LISTED:
         yield f"The table shows the {MOST_LISTED} largest atoms."
-    if weak := len(fit.modes()) - len(supported_modes(fit)):
+    if weak := len(fit.modes()) - listed_modes:
         yield f"The curve has {weak} more bump(s), which chance explains at the 5% level."
     if plan.habits and plan.habits.repeated:
         yield (
@@ -48,9 +47,7 @@ def on_one(fit: Fit) -> Iterator[str]:
         yield "The values are rounded, and detail finer than the step cannot be seen."
     if plan.family == "auto" and stops_at_zero(fit):
         yield "No value crosses zero, so the fit does not."
-    if any(
-        isinstance(each.transform, Reflected) and any(each.transform.fades) for each in plan.pieces
-    ):
+    if plan.has_soft_edge:
         yield "A soft edge is a guess: beyond it the density falls fast, but not to zero."
     if isinstance(clock := fit.data.units, Clock) and fit.distribution.continuous is not None:
         origin = f" after {moment(clock, 0)}" if clock.has_origin else ""

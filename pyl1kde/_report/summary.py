@@ -23,6 +23,7 @@ from pyl1kde._report.tables import TextSummary
 from pyl1kde._report.wording import group_name, number, purpose, rounding, short_name
 from pyl1kde._sample.data import Data
 from pyl1kde._sample.given import Conditioned
+from pyl1kde._typing import Floats
 from pyl1kde.transforms import Identity, Pieces, Reflected, Transform
 from pyl1kde.transforms.base import family_of
 
@@ -48,8 +49,9 @@ def summarise(fit: AnyFit, yname: str | Sequence[str] | None, title: str | None)
 
 def _of_one(fit: Fit, name: str, title: str) -> TextSummary:
     data, atoms = fit.data, fit.distribution.atoms
-    summary = TextSummary(title, list(notes.on_one(fit)))
-    summary.add_table([("Variable:", name), *size_rows(fit.data), *_sample_rows(fit)])
+    peaks = supported_modes(fit)
+    summary = TextSummary(title, list(notes.on_one(fit, len(peaks))))
+    summary.add_table([("Variable:", name), *size_rows(fit.data), *_sample_rows(fit, peaks)])
     if fit.distribution.continuous is not None:
         rows = (
             _piece_rows(fit)
@@ -87,7 +89,7 @@ def _unit_rows(data: Data) -> Iterator[Row]:
             yield "Time zone:", clock.zone
 
 
-def _sample_rows(fit: Fit) -> Iterator[Row]:
+def _sample_rows(fit: Fit, peaks: Floats) -> Iterator[Row]:
     data, sample, plan, atoms = fit.data, fit.data.sample, fit.plan, fit.distribution.atoms
     yield from _unit_rows(data)
     if fit.data.has_intervals:
@@ -109,12 +111,12 @@ def _sample_rows(fit: Fit) -> Iterator[Row]:
     moments = f"{place(data, mean)}, {span(data, variance**0.5)}"
     yield "Mean, sd of the fit:", _UNKNOWN if fit.distribution.beyond.mass else moments
     if fit.distribution.continuous is not None:
-        yield "Modes:", _modes(fit)
+        yield "Modes:", _modes(fit, peaks)
     yield "Log-likelihood:", f"{fit.llf:,.2f}"
 
 
-def _modes(fit: Fit) -> str:
-    modes = [place(fit.data, at) for at in supported_modes(fit)]
+def _modes(fit: Fit, peaks: Floats) -> str:
+    modes = [place(fit.data, at) for at in peaks]
     if len(modes) > notes.MOST_LISTED:
         return f"{len(modes)} of them"
     heights = fit.pdf(fit.distribution.ppf(_LEVELS))

@@ -14,14 +14,14 @@ from pyl1kde._sample.filled import Beyond, Filled
 from pyl1kde._sample.layers import layers
 from pyl1kde._sample.observations import Observations
 from pyl1kde._sample.pilot import Pilot, Spans
-from pyl1kde._sample.sample import LEAST_WEIGHT, Sample
+from pyl1kde._sample.sample import LEAST_WEIGHT, Sample, crowding_levels
 from pyl1kde._sample.scales import scales
 from pyl1kde._sample.table import sorted_rows
 from pyl1kde._sample.tally import Tally
 from pyl1kde._typing import Counts, Floats, Interval, Mask
 
 # The borders between the laid points, as shares of their mass. They crowd towards the tails.
-_BORDERS = np.sin(np.linspace(0, np.pi / 2, 2049)) ** 2
+_BORDERS = crowding_levels(2049)
 _FEWEST_POINTS = 16
 # An interval of this probability keeps half of the noise that a kernel would see in its rows.
 _NARROW = 0.02

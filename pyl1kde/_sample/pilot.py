@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pyl1kde._sample.sample import crowding_levels
 from pyl1kde._sample.scales import Scale
 from pyl1kde._typing import Floats, Ints
 
@@ -45,7 +46,7 @@ class Spans(NamedTuple):
         """Only an atom may have equal ends. An interval holds no atom that is on its end."""
         ends = np.unique(np.append(low, high))
         if len(ends) > _ANCHORS:
-            ranks = (len(ends) - 3) * np.sin(np.linspace(0, np.pi / 2, _ANCHORS)) ** 2
+            ranks = (len(ends) - 3) * crowding_levels(_ANCHORS)
             ends = ends[np.r_[0, 1 + ranks.round().astype(np.intp), -1]]
         anchors = np.sort(np.append(np.union1d(ends, atoms), atoms))
         halves = np.nan_to_num((anchors[1:] + anchors[:-1]) / 2)

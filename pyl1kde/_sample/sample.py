@@ -17,6 +17,11 @@ _BATCH = 2**15
 LEAST_WEIGHT = 1e-100
 
 
+def crowding_levels(count: int) -> Floats:
+    """Probabilities from 0 to 1 that crowd towards both tails."""
+    return np.asarray(np.sin(np.linspace(0, np.pi / 2, count)) ** 2)
+
+
 def with_positive_weight(values: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
     """The rows that count, and their weights unless those are all equal."""
     if weights is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sample import Sample, crowding_levels
 from pyl1kde._typing import Floats, Ints, Mask
 
 # One variable is cut at this many quantiles. Groups share the total, but each keeps the least.
@@ -64,8 +64,7 @@ def _regrouped(sample: Sample, total: float, squares: float, groups: int) -> Ske
     if not len(values):
         return Sketch(values, values, np.empty(0, np.int64), np.empty(0, bool), 0.0)
     count = int(np.clip(_CUTS_IN_ALL / groups, _LEAST_CUTS, _MOST_CUTS))
-    # The cuts crowd towards the tails.
-    levels = np.sin(np.linspace(0, np.pi / 2, count)) ** 2
+    levels = crowding_levels(count)
     cuts = np.unique(
         np.append(sample.quantile(levels), values[-1]) if len(values) > count else values
     )

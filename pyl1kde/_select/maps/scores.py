@@ -15,7 +15,7 @@ from pyl1kde._estimate.smoothing import (
     local_moments,
     reflected_sums,
 )
-from pyl1kde._sample.sample import Sample
+from pyl1kde._sample.sample import Sample, crowding_levels
 from pyl1kde._typing import Floats, Ints
 from pyl1kde.transforms import Transform
 
@@ -156,7 +156,7 @@ def _thinned(sample: Sample, most: int) -> tuple[Ints, Floats]:
 @cache
 def _levels(count: int) -> tuple[Floats, Floats]:
     """The middles and lengths of cells of probability that shrink towards 0 and 1."""
-    levels = np.sin(np.linspace(0, np.pi / 2, count + 1)) ** 2
+    levels = crowding_levels(count + 1)
     return (levels[1:] + levels[:-1]) / 2, np.diff(levels)
 
 
